@@ -1,0 +1,1 @@
+"""What every layer stands on: errors, threads, cancelling and the bounded cache."""

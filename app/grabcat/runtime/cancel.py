@@ -1,0 +1,29 @@
+"""Stopping work that nobody waits for any more."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_flag: ContextVar[threading.Event | None] = ContextVar("cancel_flag", default=None)
+
+
+class Cancelled(Exception):
+    """The job's flag was set."""
+
+
+@contextmanager
+def cancelled_by(flag: threading.Event) -> Iterator[None]:
+    """Let `flag` stop the work that this thread does inside the block."""
+    token = _flag.set(flag)
+    try:
+        yield
+    finally:
+        _flag.reset(token)
+
+
+def check_cancelled() -> None:
+    """Raise `Cancelled` if the job was called off. Long work calls this between its kernels."""
+    flag = _flag.get()
+    if flag is not None and flag.is_set():
+        raise Cancelled

@@ -1,0 +1,37 @@
+"""The errors that bad input raises. Each message names the cause and is fit to show a user."""
+
+
+class GrabCatError(Exception):
+    """Base of every error that bad input raises."""
+
+
+class InputError(GrabCatError, ValueError):
+    """An argument or setting has a value that cannot be used."""
+
+
+class ImageError(GrabCatError):
+    """A file cannot be read as a picture."""
+
+
+class TooLargeError(GrabCatError):
+    """The input is past a stated limit."""
+
+
+class NotFoundError(GrabCatError):
+    """The workspace holds nothing by that name."""
+
+
+class ConflictError(GrabCatError):
+    """An edit was made against a revision that has since been replaced."""
+
+
+class StoreError(GrabCatError):
+    """The data folder cannot be used."""
+
+
+class ForbiddenError(GrabCatError):
+    """The request comes from someone or somewhere that may not make it."""
+
+
+class BusyError(GrabCatError):
+    """The queue is full; the same request may succeed shortly."""

@@ -1,0 +1,35 @@
+"""The one way a function becomes a Numba kernel."""
+
+import inspect
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import is_jitted
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, keep the result on disk, and run without the GIL.
+
+    Never `parallel=True`: where OpenMP is absent, two threads in such kernels abort the process.
+    """
+    return _compile(function, fastmath=False)
+
+
+def approximate_kernel(function: Function) -> Function:
+    """A kernel whose last bits may differ between processors, in return for speed."""
+    return _compile(function, fastmath={"contract", "nsz", "arcp"})
+
+
+def _compile(function: Function, fastmath: bool | set[str]) -> Function:
+    # Numba's cache misses a changed callee in another file, so the callees enter the cache's name.
+    named: list[Any] = [function.__globals__.get(name) for name in function.__code__.co_names]
+    if callees := [callee.py_func for callee in named if is_jitted(callee)]:
+        marks = (Path(inspect.getfile(f)).read_bytes() + f.__qualname__.encode() for f in callees)
+        function.__qualname__ += f"_{zlib.crc32(b''.join(marks)):08x}"
+    options = {"nogil": True, "cache": True, "error_model": "numpy", "fastmath": fastmath}
+    return cast(Function, numba.jit(**options)(function))  # type: ignore[call-overload]

@@ -1,0 +1,54 @@
+"""Spreading one job's kernel calls over the processor's cores."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import TypeVar
+
+from grabcat.runtime.cancel import check_cancelled
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+THREADS = min(os.cpu_count() or 1, 8)
+_helpers = ThreadPoolExecutor(8, thread_name_prefix="grabcat-kernel")
+
+
+def spans(length: int, least: int, most_spans: int = 16) -> list[tuple[int, int]]:
+    """Split `range(length)` into (start, stop) spans of at least `least` items.
+
+    The split ignores the number of threads, so sums over spans round alike on every machine.
+    """
+    count = max(1, min(length // max(least, 1), most_spans))
+    return list(pairwise(length * index // count for index in range(count + 1)))
+
+
+def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """`[function(item) for item in items]`, on several threads.
+
+    The caller works too and waits only for helpers that have started, so a busy pool slows a job
+    but cannot deadlock it.
+    """
+    waiting = deque(enumerate(items))
+    results: dict[int, Result] = {}
+
+    def work() -> None:
+        while True:
+            check_cancelled()
+            try:
+                index, item = waiting.popleft()
+            except IndexError:
+                return
+            results[index] = function(item)
+
+    helpers = [_helpers.submit(work) for _ in range(min(THREADS, len(items)) - 1)]
+    try:
+        work()
+    finally:
+        waiting.clear()
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    return [results[index] for index in range(len(items))]
