@@ -1,0 +1,1 @@
+"""Points in, labels out. Nothing here knows about images."""

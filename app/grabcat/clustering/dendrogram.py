@@ -1,0 +1,47 @@
+"""Where the branches at the top of a tree are drawn."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from grabcat.clustering.tree import Tree
+
+
+class Branch(NamedTuple):
+    """One merge: a bar at `height` on two legs. Leaves stand at 0, 1, 2... and height 0."""
+
+    left: float
+    left_height: float
+    right: float
+    right_height: float
+    height: float
+
+
+class Dendrogram(NamedTuple):
+    branches: list[Branch]  # in the order of merging
+    leaves: list[int]  # one point of each leaf's cluster, from left to right
+    sizes: list[int]  # the points in each leaf
+
+
+def dendrogram(tree: Tree, most_leaves: int) -> Dendrogram:
+    """Lay out the last merges. An inversion is drawn level with the merge before it, so that a
+    horizontal line always stands for a cut."""
+    labels = tree.cut(most_leaves)
+    count = int(labels.max()) + 1
+    ends, heights = tree.last_merges(count - 1)
+    groups = {leaf: [leaf] for leaf in range(count)}
+    joins = []
+    for one, other in labels[ends].tolist():
+        left, right = groups[one], groups[other]
+        joins.append((left[0], right[0]))
+        groups.update(dict.fromkeys(left + right, left + right))
+
+    order = groups[0]
+    tops = {leaf: (float(place), 0.0) for place, leaf in enumerate(order)}
+    branches = []
+    for (one, other), height in zip(joins, np.maximum.accumulate(heights).tolist(), strict=True):
+        branches.append(Branch(*tops[one], *tops[other], height))
+        tops[one] = (tops[one][0] + tops[other][0]) / 2, height
+    points = np.empty(count, int)
+    points[labels] = np.arange(len(labels))
+    return Dendrogram(branches, points[order].tolist(), np.bincount(labels)[order].tolist())

@@ -1,0 +1,49 @@
+"""Points as every clustering method takes them: checked, and compared by squared distance."""
+
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from grabcat.runtime.arrays import Array, Floats
+from grabcat.runtime.errors import InputError
+from grabcat.runtime.kernels import kernel
+
+# Past this, squared distances overflow a float64.
+LARGEST_COORDINATE = 1e100
+
+
+def checked_points(points: ArrayLike, name: str = "points") -> Array:
+    """Return `points` as a C-ordered (n, d) array of uint8, float32 or float64."""
+    try:
+        array = np.asarray(points)
+    except ValueError as error:
+        raise InputError(f"The rows of {name} must all have the same length.") from error
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"The {name} must be real numbers, not {array.dtype}.")
+    if array.ndim != 2 or array.size == 0:
+        raise InputError(f"The {name} must have shape (n, d), both at least 1, not {array.shape}.")
+    if array.dtype.kind == "f":
+        extremes = np.array([array.min(), array.max()], np.float64)
+        if not np.isfinite(extremes).all():
+            raise InputError(f"The {name} must be finite, but hold NaN or infinity.")
+        if np.abs(extremes).max() > LARGEST_COORDINATE:
+            raise InputError(f"The {name} must lie within ±{LARGEST_COORDINATE:g}.")
+    kept = array.dtype in (np.uint8, np.float32)
+    return np.ascontiguousarray(array, array.dtype if kept else np.float64)
+
+
+def checked_count(value: object, name: str, least: int = 1) -> int:
+    """Return `value` as an int, if it is a whole number of at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    return int(value)
+
+
+@kernel
+def squared_distance(points: Floats, row: int, others: Floats, other: int) -> float:
+    total = 0.0
+    for axis in range(points.shape[1]):
+        gap = np.float64(points[row, axis]) - others[other, axis]
+        total += gap * gap
+    return total

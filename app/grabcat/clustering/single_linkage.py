@@ -1,0 +1,79 @@
+"""Single linkage: the edges of the minimum spanning tree, shortest first.
+
+Borůvka's algorithm finds them: in each round, every group of points takes its shortest edge to
+another group, which at least halves the number of groups.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from grabcat.clustering.kdtree import STACK_SIZE, KdTree, build_tree, nearest, note_groups
+from grabcat.clustering.merges import Merges, pair_of, precedes, root_of
+from grabcat.runtime.arrays import Floats, Ints
+from grabcat.runtime.cancel import check_cancelled
+from grabcat.runtime.kernels import kernel
+from grabcat.runtime.parallel import spans
+
+
+class _Edges(NamedTuple):
+    """The shortest way out of each group, indexed by the group."""
+
+    distances: Floats
+    pairs: Ints
+    targets: Ints
+
+
+def single_merges(points: Floats) -> Merges:
+    count = len(points)
+    merges = Merges.room_for(count)
+    tree = build_tree(points, np.ones(count), np.arange(count))
+    # A point's way out of its group only gets longer, so the last one found is a lower bound.
+    reach = np.zeros(count)
+    neighbours = np.full(count, -1, np.int64)
+    done = 0
+    while done < count - 1:
+        edges = _Edges(np.full(count, np.inf), np.zeros(count, np.int64), np.full(count, -1))
+        for start, stop in spans(count, 2000, 1000):
+            check_cancelled()
+            _find_edges(tree, reach, neighbours, edges, start, stop)
+        done = _join(tree.groups, edges, merges, done)
+        note_groups(tree)
+    pairs, squared = merges.by_height()
+    return Merges(pairs, np.sqrt(squared))
+
+
+@kernel
+def _find_edges(
+    tree: KdTree, reach: Floats, neighbours: Ints, edges: _Edges, start: int, stop: int
+) -> None:
+    stack = np.empty(STACK_SIZE, np.int64)
+    for slot in range(start, stop):
+        group = tree.groups[slot]
+        shortest = edges.distances[group]
+        if reach[slot] > shortest:
+            continue
+        if neighbours[slot] < 0 or tree.groups[neighbours[slot]] == group:
+            reach[slot], neighbours[slot] = nearest(tree, slot, False, shortest, stack)
+        if neighbours[slot] >= 0:
+            pair = pair_of(tree.keys[slot], tree.keys[neighbours[slot]])
+            if precedes(reach[slot], pair, shortest, edges.pairs[group]):
+                edges.distances[group], edges.pairs[group] = reach[slot], pair
+                edges.targets[group] = neighbours[slot]
+
+
+@kernel
+def _join(groups: Ints, edges: _Edges, merges: Merges, done: int) -> int:
+    for group in range(len(groups)):
+        if edges.targets[group] >= 0:
+            one, other = root_of(groups, group), root_of(groups, edges.targets[group])
+            if one != other:
+                groups[max(one, other)] = min(one, other)
+                merges.pairs[done], merges.heights[done] = (
+                    edges.pairs[group],
+                    edges.distances[group],
+                )
+                done += 1
+    for slot in range(len(groups)):
+        groups[slot] = root_of(groups, slot)
+    return done
