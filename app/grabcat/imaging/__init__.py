@@ -1,0 +1,1 @@
+"""Bytes to upright sRGB pixels and back; resizing; generated scenes."""

@@ -1,0 +1,46 @@
+"""Laying captioned pictures out on one sheet."""
+
+import math
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from grabcat.imaging.pixels import Size
+
+_SHEET_SIDE = 2400
+_LEAST_CELL = 110  # wide enough for a caption
+
+
+def sheet_tile(size: Size, count: int) -> Size:
+    """How large each of `count` pictures of this shape can be."""
+    columns = _columns(size, count)
+    scale = _SHEET_SIDE / max(columns * size.width, math.ceil(count / columns) * size.height)
+    return size.within(max(1, round(max(size) * scale)))
+
+
+def contact_sheet(pictures: dict[str, Image.Image]) -> Image.Image:
+    """Pictures of one size on white, each over its caption; a chequer shows transparency."""
+    tile = Size(*next(iter(pictures.values())).size)
+    columns = _columns(tile, len(pictures))
+    width = max(tile.width, _LEAST_CELL)
+    gap = max(8, width * columns // 110)
+    font = ImageFont.load_default(min(2 * gap, width // 8))
+    cell = Size(width + gap, tile.height + 4 * gap)
+    rows = math.ceil(len(pictures) / columns)
+    sheet = Image.new("RGB", (columns * cell.width + gap, rows * cell.height + gap), "white")
+    squares = np.add.outer(np.arange(tile.height) // gap, np.arange(tile.width) // gap) % 2
+    chequer = Image.fromarray((240 - 16 * squares).astype(np.uint8))
+    for index, (caption, picture) in enumerate(pictures.items()):
+        left = gap + index % columns * cell.width + (width - tile.width) // 2
+        top = gap + index // columns * cell.height
+        sheet.paste(chequer, (left, top))
+        sheet.paste(picture, (left, top), picture if picture.mode == "RGBA" else None)
+        under = left + tile.width // 2, top + tile.height + 2 * gap
+        ImageDraw.Draw(sheet).text(under, caption, "#222", font, anchor="mm")
+    return sheet
+
+
+def _columns(tile: Size, count: int) -> int:
+    """Enough to make the sheet about as wide as a screen is, with no needless gaps."""
+    rows = round(math.sqrt(count * tile.width / tile.height / 1.6))
+    return math.ceil(count / min(max(rows, 1), math.ceil(count / 2)))

@@ -1,0 +1,58 @@
+"""A picture together with the cache of what has been worked out from it."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from grabcat.imaging.pixels import Size
+from grabcat.imaging.resize import resize_smoothly
+from grabcat.runtime.arrays import Pixels
+from grabcat.runtime.cache import Cache, Key
+
+Value = TypeVar("Value")
+
+SCREEN_SIDE = 1440
+
+
+@dataclass(frozen=True)
+class Photo:
+    owner: Hashable  # names the photo in a cache that it shares with others
+    size: Size
+    load: Callable[[], Pixels]
+    cache: Cache
+
+    @classmethod
+    def of(cls, pixels: Pixels) -> "Photo":
+        """A photo with a cache of its own."""
+        return cls(None, Size.of(pixels), lambda: pixels, Cache())
+
+    def derived(self, key: Key, compute: Callable[[], Value]) -> Value:
+        return self.cache.get((self.owner, *key), compute)
+
+    def has(self, key: Key) -> bool:
+        return (self.owner, *key) in self.cache
+
+    @property
+    def pixels(self) -> Pixels:
+        return self.derived(("pixels",), self.load)
+
+    @property
+    def preview(self) -> Pixels:
+        """The photo, shrunk if need be to fit a screen."""
+        return self.resized(self.size.within(SCREEN_SIDE))
+
+    @property
+    def screen_size(self) -> Size:
+        """The preview's size, or for a small photo a whole multiple, so outlines stay thin."""
+        width, height = self.size.within(SCREEN_SIDE)
+        zoom = SCREEN_SIDE // max(width, height)
+        return Size(width * zoom, height * zoom)
+
+    @property
+    def screen(self) -> Pixels:
+        return self.resized(self.screen_size)
+
+    def resized(self, size: Size) -> Pixels:
+        if size == self.size:
+            return self.pixels
+        return self.derived(("resized", size), lambda: resize_smoothly(self.pixels, size))

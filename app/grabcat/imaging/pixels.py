@@ -1,0 +1,61 @@
+"""What a picture is: a uint8 array of shape (h, w, 3), or (h, w, 4) with transparency."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from grabcat.runtime.arrays import Array, Pixels
+from grabcat.runtime.errors import InputError
+from grabcat.runtime.parallel import parallel_map, spans
+
+_PIXELS_PER_BAND = 150_000
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+    @classmethod
+    def of(cls, array: Array) -> "Size":
+        return cls(array.shape[1], array.shape[0])
+
+    @property
+    def pixels(self) -> int:
+        return self.width * self.height
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.height, self.width
+
+    def within(self, side: int) -> "Size":
+        """This shape, shrunk if need be to fit a square."""
+        scale = min(1, side / max(self))
+        return Size(max(1, round(self.width * scale)), max(1, round(self.height * scale)))
+
+    def __str__(self) -> str:
+        return f"{self.width} × {self.height}"
+
+
+def checked_picture(image: ArrayLike, name: str = "image") -> Pixels:
+    """Return `image` as a picture; a grey (h, w) array gains three channels."""
+    array = np.asarray(image)
+    if array.ndim == 2:
+        array = np.dstack([array] * 3)
+    if array.dtype != np.uint8 or array.ndim != 3 or array.shape[2] not in (3, 4) or not array.size:
+        raise InputError(
+            f"The {name} must be a uint8 array of shape (h, w, 3) or (h, w, 4), as read_image "
+            f"gives, not {array.dtype} of shape {np.shape(image)}."
+        )
+    return np.ascontiguousarray(array)
+
+
+def has_alpha(pixels: Pixels) -> bool:
+    return bool(pixels.shape[2] == 4)
+
+
+def in_bands(size: Size, work: Callable[[slice], object]) -> None:
+    """Call `work` on each band of rows, on all cores, so that no step needs full-size scratch."""
+    rows = max(1, _PIXELS_PER_BAND // size.width)
+    parallel_map(work, [slice(*span) for span in spans(size.height, rows, size.height)])
