@@ -1,0 +1,24 @@
+"""Segment photos by clustering, pick the foreground and put it on a new background."""
+
+from grabcat.clustering.hac import hac
+from grabcat.clustering.kmeans import kmeans
+from grabcat.cutout.composite import composite
+from grabcat.evaluation.metrics import accuracy
+from grabcat.imaging.read import read_image
+from grabcat.runtime.errors import GrabCatError
+from grabcat.segmentation.custom import register_feature, register_normalization
+from grabcat.segmentation.steps import features, normalize, segment
+
+__all__ = [
+    "GrabCatError",
+    "accuracy",
+    "composite",
+    "features",
+    "hac",
+    "kmeans",
+    "normalize",
+    "read_image",
+    "register_feature",
+    "register_normalization",
+    "segment",
+]

@@ -1,0 +1,1 @@
+"""From segments to a selection, and from a selection to a picture."""

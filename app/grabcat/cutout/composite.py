@@ -1,0 +1,85 @@
+"""Putting the selected part of a photo on a background."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image, ImageColor
+
+from grabcat.imaging.pixels import Size, checked_picture, has_alpha, in_bands
+from grabcat.imaging.resize import cover
+from grabcat.runtime.arrays import Pixels
+from grabcat.runtime.errors import InputError
+
+
+def composite(
+    image: ArrayLike, mask: ArrayLike, background: ArrayLike | str | None = None
+) -> Pixels:
+    """Keep what `mask` selects, at the image's size.
+
+    `mask` is (h, w): bool, floats from 0 to 1, or uint8 alpha. `background` is a picture, which is
+    scaled and cropped to cover the frame; a colour such as "#fff" or (255, 255, 255); or None,
+    which gives the (h, w, 4) cut-out.
+    """
+    cutout = cut_out(checked_picture(image), checked_alpha(mask, np.shape(image)[:2]))
+    if background is None:
+        return cutout
+    if isinstance(background, str) or np.ndim(background) == 1:
+        colour = _checked_colour(background)
+        return lay_over(cutout, np.broadcast_to(colour, (*cutout.shape[:2], len(colour))))
+    return lay_over(cutout, cover(checked_picture(background, "background"), Size.of(cutout)))
+
+
+def checked_alpha(mask: ArrayLike, shape: Sequence[int]) -> Pixels:
+    array = np.asarray(mask)
+    if array.shape != tuple(shape):
+        raise InputError(f"The mask has shape {array.shape}, but the image {tuple(shape)}.")
+    if array.dtype == bool:
+        return np.asarray(array * np.uint8(255), np.uint8)
+    if array.dtype.kind in "iuf" and array.min() >= 0:
+        if array.max() <= 1:
+            return np.asarray(np.rint(array * np.float32(255)), np.uint8)
+        if array.dtype.kind != "f" and array.max() <= 255:
+            return array.astype(np.uint8, order="C")
+    raise InputError("The mask must be bool, floats from 0 to 1, or integers from 0 to 255.")
+
+
+def cut_out(pixels: Pixels, alpha: Pixels) -> Pixels:
+    """RGBA in which fully transparent pixels are black, so nothing removed can be recovered."""
+    rgba = np.empty((*alpha.shape, 4), np.uint8)
+
+    def cut_band(rows: slice) -> None:
+        band = cv2.cvtColor(pixels[rows], cv2.COLOR_RGB2RGBA)
+        kept = np.minimum(alpha[rows], pixels[rows, :, 3]) if has_alpha(pixels) else alpha[rows]
+        band[..., 3] = kept
+        rgba[rows] = cv2.copyTo(band, np.ascontiguousarray(kept))
+
+    in_bands(Size.of(alpha), cut_band)
+    return rgba
+
+
+def lay_over(top: Pixels, under: Pixels) -> Pixels:
+    """RGBA `top` over a picture of its size; the result has alpha if that picture has."""
+    result = np.empty(under.shape, np.uint8)
+
+    def blend_band(rows: slice) -> None:
+        base = Image.fromarray(np.ascontiguousarray(under[rows])).convert("RGBA")
+        blended = Image.alpha_composite(base, Image.fromarray(top[rows]))
+        if has_alpha(under):
+            result[rows] = cut_out(np.asarray(blended), np.asarray(blended.getchannel("A")))
+        else:
+            result[rows] = np.asarray(blended.convert("RGB"))
+
+    in_bands(Size.of(top), blend_band)
+    return result
+
+
+def _checked_colour(colour: ArrayLike) -> Pixels:
+    try:
+        values = np.asarray(ImageColor.getrgb(colour) if isinstance(colour, str) else colour)
+        if values.shape in ((3,), (4,)) and (values == values.astype(np.uint8)).all():
+            return values.astype(np.uint8)
+    except ValueError:
+        pass
+    raise InputError(f'A colour is like "#ffcc00" or (255, 204, 0), not {colour!r}.')

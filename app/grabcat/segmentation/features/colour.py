@@ -1,0 +1,24 @@
+"""Features of a pixel's own colour."""
+
+import cv2
+import numpy as np
+
+from grabcat.runtime.arrays import Array
+from grabcat.segmentation.grid import Grid
+
+
+def rgb(grid: Grid) -> Array:
+    return grid.pixels
+
+
+def lab(grid: Grid) -> Array:
+    return grid.lab
+
+
+def hsv(grid: Grid) -> Array:
+    """Hue and saturation as a point on the colour wheel, so that 359° lies beside 1°."""
+    scaled = grid.pixels * np.float32(1 / 255)
+    hue, saturation, value = cv2.split(cv2.cvtColor(scaled, cv2.COLOR_RGB2HSV))
+    # Hue is mere noise near black, so the wheel narrows to a cone's tip there.
+    radius, angle = saturation * value, np.radians(hue)
+    return np.dstack([radius * np.cos(angle), radius * np.sin(angle), value])

@@ -1,0 +1,110 @@
+"""The features on offer. An entry here appears in the page, the commands and the API."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from grabcat.runtime.arrays import Array
+from grabcat.segmentation.features import colour, place, structure, subject
+from grabcat.segmentation.grid import Grid
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    title: str
+    explanation: str  # one sentence: what it is and when it helps
+    compute: Callable[[Grid], Array]
+    channels: int
+    # A channel whose whole range is no more than this holds only noise, and is made constant.
+    noise: float = 0.0
+
+
+_BUILT_IN = [
+    Feature(
+        "rgb",
+        "Colour",
+        "Red, green and blue as stored; enough when the subject's colours are its own.",
+        colour.rgb,
+        channels=3,
+    ),
+    Feature(
+        "xy",
+        "Position",
+        "Column and row; keeps segments together when far-apart things share a colour.",
+        place.xy,
+        channels=2,
+    ),
+    Feature(
+        "lab",
+        "Lab colour",
+        "Lightness apart from tint, spaced as the eye sees it; less fooled by shading.",
+        colour.lab,
+        channels=3,
+        noise=2.3,  # the least difference that the eye notices
+    ),
+    Feature(
+        "hsv",
+        "HSV colour",
+        "A point on the colour wheel and a brightness; helps with vivid things in uneven light.",
+        colour.hsv,
+        channels=3,
+        noise=0.02,
+    ),
+    Feature(
+        "gradient",
+        "Gradient",
+        "How steeply lightness changes; tells a sharp subject from a blurred background.",
+        structure.gradient,
+        channels=1,
+        noise=0.2,
+    ),
+    Feature(
+        "edges",
+        "Edges",
+        "The density of Canny edges nearby; tells busy areas from plain ones.",
+        structure.edges,
+        channels=1,
+    ),
+    Feature(
+        "texture",
+        "Texture",
+        "The strength of fine, medium and coarse detail; tells fur from a wall of its colour.",
+        structure.texture,
+        channels=3,
+        noise=0.3,
+    ),
+    Feature(
+        "sift",
+        "SIFT",
+        "Histograms of edge directions round the pixel; tells stripes, grain and grass apart.",
+        structure.sift,
+        channels=32,
+        noise=0.05,
+    ),
+    Feature(
+        "border",
+        "Border",
+        "Geodesic distance, the contrast crossed on the way in from the border; finds enclosed "
+        "things of any colour.",
+        place.border,
+        channels=2,
+    ),
+    Feature(
+        "sides",
+        "Sides",
+        "How much of a dye spreading from each side arrives, if edges dam it; helps when the "
+        "subject is cut off by the frame.",
+        place.sides,
+        channels=4,
+    ),
+    Feature(
+        "subject",
+        "Subject",
+        "How much a place looks like the enclosed middle rather than the border; holds a "
+        "many-coloured subject together.",
+        subject.subject,
+        channels=1,
+        noise=0.01,
+    ),
+]
+FEATURES = {feature.name: feature for feature in _BUILT_IN}

@@ -1,0 +1,72 @@
+"""Putting features on a common scale. Each function takes and returns (n, d) float64."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from grabcat.runtime.arrays import Floats
+
+# A spread this small beside a column's own size is rounding error.
+_ROUNDING = 1e-12
+# A whitened direction with less than this share of the strongest one's variance is noise.
+_FAINTEST_DIRECTION = 1e-4
+
+
+@dataclass(frozen=True)
+class Normalization:
+    name: str
+    title: str
+    explanation: str
+    compute: Callable[[Floats], Floats]
+
+
+def zscore(values: Floats) -> Floats:
+    mean = np.einsum("nd->d", values) / len(values)
+    # A second pass removes the sum's rounding error, so a constant column ends exactly flat.
+    centred = values - mean
+    centred -= np.einsum("nd->d", centred) / len(values)
+    deviation = np.sqrt(np.einsum("nd,nd->d", centred, centred) / max(len(values) - 1, 1))
+    return _scaled(centred, deviation, mean)
+
+
+def minmax(values: Floats) -> Floats:
+    low = values.min(axis=0)
+    return _scaled(values - low, values.max(axis=0) - low, low)
+
+
+def robust(values: Floats) -> Floats:
+    lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75], axis=0)
+    centred = values - median
+    # Where a plain background fills the middle half, the quartiles meet though the column varies.
+    flat = upper - lower <= _ROUNDING * np.abs(median)
+    return _scaled(centred, np.where(flat, centred.std(axis=0), upper - lower), median)
+
+
+def whiten(values: Floats) -> Floats:
+    """ZCA, which rotates back afterwards, so that each column still stands for its feature."""
+    standard = zscore(values)
+    variances, directions = np.linalg.eigh(standard.T @ standard / max(len(values) - 1, 1))
+    strong = variances > _FAINTEST_DIRECTION * variances.max()
+    kept = directions[:, strong]
+    # Not `@`: BLAS may round equal rows differently, and they would become distinct points.
+    whitened: Floats = np.einsum("nd,de->ne", standard, kept / np.sqrt(variances[strong]) @ kept.T)
+    whitened[:, ~standard.any(axis=0)] = 0
+    return whitened
+
+
+def _scaled(centred: Floats, spread: Floats, size: Floats) -> Floats:
+    centred /= np.where(spread > _ROUNDING * np.abs(size), spread, np.inf)
+    return centred
+
+
+_BUILT_IN = [
+    Normalization("none", "None", "Raw values, so the widest-ranging feature rules.", np.array),
+    Normalization("zscore", "Z-score", "Each channel gets mean 0 and deviation 1.", zscore),
+    Normalization("minmax", "Min-max", "Each channel is stretched from 0 to 1.", minmax),
+    Normalization("robust", "Robust", "Each channel gets median 0 and quartiles 1 apart.", robust),
+    Normalization(
+        "whiten", "Whitening", "Z-score, and what channels say twice counts once.", whiten
+    ),
+]
+NORMALIZATIONS = {normalization.name: normalization for normalization in _BUILT_IN}

@@ -1,0 +1,92 @@
+"""Superpixels as a graph whose edges know how strongly the picture changes across them."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.linalg import splu
+
+from grabcat.runtime.arrays import Array, Floats, Ints, Mask
+from grabcat.segmentation.regions import look_up, region_means, touching_pairs
+
+_FREE_CONTRAST = 0.3  # the quantile of contrasts that cost nothing to cross
+_DAMMING_CONTRAST = 0.38  # diffusion across an edge falls by e for each such contrast
+_DIFFUSION_HOLD = 0.01  # lets values spread about ten regions over a plain surface
+
+
+class RegionGraph:
+    def __init__(self, regions: Ints, lab: Floats) -> None:
+        self.regions = regions
+        self.count = int(regions.max()) + 1
+        self.colours, self.areas = region_means(lab, regions, self.count)
+        self.pairs = touching_pairs(regions)
+        self.sides = self._find_sides()  # (count, 4): at the top, left, right or bottom
+        self.contrasts = self._measure_contrasts()  # one for each pair; their mean is 1
+        # (count, 2): the root of the distance to the nearest side, and to the next nearest, which
+        # is not fooled by a subject that touches one.
+        distances = np.stack([self.geodesic(side) for side in self.sides.T], axis=1)
+        self.depths = np.sqrt(np.sort(distances, axis=1)[:, :2])
+
+    @property
+    def nbytes(self) -> int:
+        return self.regions.nbytes + 200 * self.count
+
+    def means(self, values: Array) -> Floats:
+        """From (h, w, c) to (count, c)."""
+        return region_means(values, self.regions, self.count)[0]
+
+    def paint(self, values: Array) -> Array:
+        """From (count, c) to (h, w, c)."""
+        return look_up(values.astype(np.float32), self.regions, outside=0)
+
+    def geodesic(self, sources: Mask) -> Floats:
+        """The least total contrast crossed on a way from any source to each region."""
+        # Without the allowance, noise would add up along the way across a plain surface.
+        allowance = np.quantile(self.contrasts, _FREE_CONTRAST) if len(self.pairs) else 0
+        costs = self._matrix(np.maximum(self.contrasts - allowance, 0) + 1e-3)
+        distances: Floats = dijkstra(costs, indices=np.flatnonzero(sources), min_only=True)
+        reached = np.isfinite(distances)
+        return np.where(reached, distances, distances[reached].max())
+
+    def diffuser(self) -> Callable[[Floats], Floats]:
+        """A function that averages values by region over areas that no strong edge divides.
+
+        It solves (L + hI) x = hv for the graph's Laplacian L. SuperLU's memory belongs to the
+        thread that asked for it, so the function must not be cached.
+        """
+        flows = self._matrix(np.exp(-self.contrasts / _DAMMING_CONTRAST) + 1e-5)
+        system = sparse.diags_array(flows.sum(axis=1) + _DIFFUSION_HOLD) - flows
+        factors = splu(system.tocsc(), permc_spec="MMD_AT_PLUS_A")
+        return lambda values: factors.solve(values * _DIFFUSION_HOLD)
+
+    def _matrix(self, values: Floats) -> sparse.csr_array:
+        one_way = sparse.csr_array((values, tuple(self.pairs.T)), shape=(self.count, self.count))
+        return sparse.csr_array(one_way + one_way.T)
+
+    def _find_sides(self) -> Mask:
+        """The regions met first when coming in from each side, through any transparency."""
+        sides = np.zeros((self.count + 1, 4), bool)
+        regions = self.regions
+        for side, view in enumerate((regions, regions.T, regions.T[::-1], regions[::-1])):
+            depths = 0 if view[0].min() >= 0 else (view >= 0).argmax(axis=0)
+            sides[view[depths, np.arange(view.shape[1])], side] = True
+        return sides[:-1]
+
+    def _measure_contrasts(self) -> Floats:
+        if not len(self.pairs):
+            return np.empty(0)
+        one, other = self.pairs.T
+        # A step in a direction of colour that rarely changes counts more than one in shading.
+        steps = self.colours[one] - self.colours[other]
+        variances, directions = np.linalg.eigh(steps.T @ steps / len(steps) + np.eye(3) / 2)
+        contrasts = np.linalg.norm(steps @ directions / variances**0.4, axis=1) + 1e-6
+        contrasts /= contrasts.mean()
+        # And it counts more in a calm area than in a busy one.
+        touching = self._matrix(np.ones(len(one)))
+        degrees = np.maximum(touching.sum(axis=1), 1)
+        busyness = self._matrix(contrasts).sum(axis=1) / degrees
+        for _ in range(2):
+            busyness = touching @ busyness / degrees
+        contrasts /= ((busyness[one] + busyness[other]) / 2 + 0.2) ** (1 / 3)
+        return np.asarray(contrasts / contrasts.mean())

@@ -1,0 +1,76 @@
+"""A finished segmentation."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from grabcat.clustering.tree import Tree
+from grabcat.imaging.photo import Photo
+from grabcat.imaging.pixels import Size
+from grabcat.imaging.resize import resize_nearest
+from grabcat.runtime.arrays import Array, Floats, Ints, Pixels
+from grabcat.segmentation.enlarge import enlarge
+from grabcat.segmentation.regions import connected_pieces, look_up
+from grabcat.segmentation.settings import Settings
+
+
+@dataclass(eq=False)
+class Segmentation:
+    """Segments are numbered from 0, largest first."""
+
+    settings: Settings
+    colors: Pixels  # (k, 3) each segment's mean colour
+    shares: Floats  # (k,) of the visible pixels
+    notices: list[str]  # where the result departs from what the settings asked for
+    seconds: dict[str, float]  # by stage
+    tree: Tree | None = field(repr=False)  # HAC only
+    photo: Photo = field(repr=False)
+    grid_pixels: Pixels = field(repr=False)  # the shrunk picture that was clustered
+    grid_labels: Ints = field(repr=False)
+    point_labels: Ints = field(repr=False)  # of the points that were clustered
+
+    @property
+    def k(self) -> int:
+        return len(self.shares)
+
+    @cached_property
+    def labels(self) -> Ints:
+        """(h, w) at full size; -1 where the photo is fully transparent."""
+        return self.enlarge(self.grid_labels)
+
+    @property
+    def grid_size(self) -> Size:
+        return Size.of(self.grid_labels)
+
+    @property
+    def grid_pieces(self) -> Ints:
+        """The connected pieces of the segments, by cell."""
+        return self.photo.derived(
+            ("pieces", self.settings), lambda: connected_pieces(self.grid_labels)
+        )
+
+    @property
+    def piece_labels(self) -> Ints:
+        pieces = self.grid_pieces
+        labels = np.empty(pieces.max() + 2, np.int32)
+        labels[pieces] = self.grid_labels
+        return labels[:-1]
+
+    @property
+    def screen_pieces(self) -> Ints:
+        def compute() -> Ints:
+            pieces = self.enlarge(self.grid_pieces, guide=self.photo.preview)
+            return resize_nearest(pieces, self.photo.screen_size)
+
+        return self.photo.derived(("screen pieces", self.settings), compute)
+
+    @property
+    def screen_labels(self) -> Ints:
+        return look_up(self.piece_labels.astype(np.int16), self.screen_pieces)
+
+    def enlarge(self, values: Array, outside: int = -1, guide: Pixels | None = None) -> Array:
+        """Carry one value for each cell to the photo's size, or that of a smaller copy."""
+        guide = self.photo.pixels if guide is None else guide
+        along_edges = self.settings.enlarge == "edges"
+        return enlarge(values, self.grid_labels, self.grid_pixels, guide, along_edges, outside)

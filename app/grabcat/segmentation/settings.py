@@ -1,0 +1,182 @@
+"""Everything that decides a segmentation: the form, the query, the JSON body and the options."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
+
+from grabcat.clustering.hac import Linkage
+from grabcat.clustering.seeding import Init
+from grabcat.runtime.errors import InputError
+from grabcat.segmentation.choices import Weighted, parse_features, parse_normalization
+from grabcat.segmentation.normalization import Normalization
+
+MOST_SEGMENTS = 256
+DEFAULT_PRESET = "best"
+KMEANS_ONLY = ("init", "restarts", "max_iter", "seed")
+HAC_ONLY = ("linkage", "neighbors")
+
+_COURSE = {
+    "method": "kmeans",
+    "k": 5,
+    "features": ["rgb"],
+    "normalize": "zscore",
+    "linkage": "centroid",
+    "neighbors": False,
+    "init": "random",
+    "max_iter": 100,
+    "restarts": 1,
+    "seed": 0,
+    "max_pixels": 50_000,
+    "resize": None,
+    "superpixels": 0,
+    "smooth": 0.0,
+    "enlarge": "nearest",
+}
+_BEST = _COURSE | {
+    "method": "hac",
+    "features": ["xy:0.2", "lab:0.8", "texture:0.1", "border:0.5", "sides:0.4", "subject:1.6"],
+    "linkage": "ward",
+    "neighbors": True,
+    "init": "k-means++",
+    "restarts": 3,
+    "max_pixels": 160_000,
+    "superpixels": 2000,
+    "smooth": 0.65,
+    "enlarge": "edges",
+}
+PRESETS: dict[str, dict[str, Any]] = {"best": _BEST, "course": _COURSE}
+
+Features = Annotated[
+    tuple[Weighted, ...],
+    PlainValidator(parse_features),
+    PlainSerializer(lambda features: [str(feature) for feature in features]),
+    WithJsonSchema({"type": "array", "items": {"type": "string"}, "examples": [["rgb", "xy:0.5"]]}),
+]
+Normalize = Annotated[
+    Normalization,
+    PlainValidator(parse_normalization),
+    PlainSerializer(lambda normalization: normalization.name),
+    WithJsonSchema({"type": "string", "examples": ["zscore"]}),
+]
+
+
+def _describe_input(schema: dict[str, Any]) -> None:
+    del schema["required"]
+    schema["properties"]["preset"] = {"enum": list(PRESETS), "default": DEFAULT_PRESET}
+
+
+class Settings(BaseModel):
+    """Fields that are left out come from `preset`, whose name is not kept."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", json_schema_extra=_describe_input)
+
+    method: Literal["kmeans", "hac"] = Field(
+        title="Method", description="k-means moves k centres; HAC merges the nearest clusters."
+    )
+    k: int = Field(ge=1, le=MOST_SEGMENTS, title="Segments (k)", description="How many segments.")
+    features: Features = Field(
+        title="Features", description="What is compared, each with an optional weight."
+    )
+    normalize: Normalize = Field(
+        title="Normalisation", description="Puts the features on one scale before weighting."
+    )
+    linkage: Linkage = Field(
+        title="Linkage", description="How HAC measures the distance between two clusters."
+    )
+    neighbors: bool = Field(
+        title="Neighbours only", description="HAC merges only regions that touch."
+    )
+    init: Init = Field(title="Start", description="How k-means picks its first centres.")
+    max_iter: int = Field(
+        ge=1, le=1000, title="Most iterations", description="k-means stops here if still moving."
+    )
+    restarts: int = Field(
+        ge=1, le=50, title="Restarts", description="k-means runs this often and keeps the lowest J."
+    )
+    seed: int = Field(
+        ge=0, le=2**32 - 1, title="Seed", description="The same seed gives the same random start."
+    )
+    max_pixels: int | None = Field(
+        ge=1, le=10**9, title="Most pixels", description="A larger photo is shrunk to this first."
+    )
+    resize: float | None = Field(
+        gt=0, le=1, title="Resize", description="Each side is first scaled by this factor."
+    )
+    superpixels: int = Field(
+        ge=0,
+        le=10_000,
+        title="Superpixels",
+        description="Cluster about this many small regions; 0 clusters pixels.",
+    )
+    smooth: float = Field(
+        ge=0,
+        le=1,
+        title="Smoothing",
+        description="How far features are evened out between the photo's edges.",
+    )
+    enlarge: Literal["nearest", "edges"] = Field(
+        title="Enlarging", description="Labels return to full size in blocks or along edges."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_from_preset(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        fields = dict(given)
+        preset = fields.pop("preset", DEFAULT_PRESET)
+        if not isinstance(preset, str) or preset not in PRESETS:
+            raise InputError(f"No preset is called {preset!r}. Use {', '.join(PRESETS)}.")
+        if fields.get("resize") is not None:
+            fields.setdefault("max_pixels", None)
+        return PRESETS[preset] | fields
+
+    @classmethod
+    def parse(cls, fields: Mapping[str, object]) -> "Settings":
+        """Like `model_validate`, but raises InputError."""
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            raise InputError(describe_errors(error.errors())) from None
+
+    @classmethod
+    def from_text(cls, fields: Mapping[str, str]) -> "Settings":
+        """Read a form or query, in which an empty value stands for none."""
+        return cls.parse({name: value or None for name, value in fields.items()})
+
+    def as_text(self) -> dict[str, str]:
+        fields = self.model_dump() | {"features": ",".join(map(str, self.features))}
+        return {name: "" if value is None else str(value) for name, value in fields.items()}
+
+    def changes_from(self, preset: str) -> list[str]:
+        """The fields that have an effect under this method and differ from the preset's."""
+        base = self.parse({"preset": preset})
+        idle = HAC_ONLY if self.method == "kmeans" else KMEANS_ONLY
+        return [name for name, value in self if name not in idle and value != getattr(base, name)]
+
+    def nearest_preset(self) -> str:
+        return min(PRESETS, key=lambda preset: len(self.changes_from(preset)))
+
+
+def describe_errors(errors: Sequence[Mapping[str, Any]]) -> str:
+    """Pydantic's errors as sentences."""
+
+    def describe(error: Mapping[str, Any]) -> str:
+        if error["type"] == "value_error":
+            return str(error["ctx"]["error"])
+        name = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "input")
+        if error["type"] == "extra_forbidden":
+            return f"There is no setting called {name}."
+        return f"{name}: {error['msg'].removeprefix('Input ')}."
+
+    return " ".join(map(describe, errors))

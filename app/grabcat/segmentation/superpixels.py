@@ -1,0 +1,98 @@
+"""SLIC superpixels: k-means in colour and position, with each centre searching only nearby."""
+
+import numpy as np
+
+from grabcat.clustering.merges import root_of
+from grabcat.runtime.arrays import Floats, Ints, Mask
+from grabcat.runtime.kernels import kernel
+from grabcat.runtime.parallel import parallel_map, spans
+from grabcat.segmentation.regions import connected_pieces, look_up, region_means, touching_pairs
+
+_COMPACTNESS = 10.0  # the Lab difference that weighs as much as one superpixel's width
+_ITERATIONS = 4
+
+
+def superpixels(lab: Floats, visible: Mask, count: int) -> Ints:
+    """Split the visible pixels into about `count` connected regions that follow colour edges."""
+    height, width = visible.shape
+    step = max(1.0, float(np.sqrt(np.count_nonzero(visible) / count)))
+    rows, columns = max(1, round(height / step)), max(1, round(width / step))
+    ys, xs = np.indices((height, width), np.float32) * np.float32(_COMPACTNESS / step)
+    values = np.dstack([lab, xs, ys])
+    planes = np.ascontiguousarray(values.transpose(2, 0, 1))
+    row_starts = np.arange(rows + 1) * height // rows
+    column_starts = np.arange(columns + 1) * width // columns
+    labels = np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)
+    labels = labels.repeat(np.diff(row_starts), 0).repeat(np.diff(column_starts), 1)
+
+    def assign(span: tuple[int, int]) -> None:
+        _assign(planes, centers, row_starts, column_starts, labels, *span)
+
+    for _ in range(_ITERATIONS):
+        means, areas = region_means(values, labels, rows * columns)
+        means[areas == 0] = np.inf
+        centers = means.astype(np.float32).reshape(rows, columns, 5)
+        parallel_map(assign, spans(rows, 8, 4))
+    return _absorb_fragments(connected_pieces(np.where(visible, labels, -1)), lab, step * step / 4)
+
+
+@kernel
+def _assign(
+    planes: Floats,
+    centers: Floats,
+    row_starts: Ints,
+    column_starts: Ints,
+    labels: Ints,
+    first_row: int,
+    last_row: int,
+) -> None:
+    """Give each pixel the nearest of the nine centres that began in and round its grid cell."""
+    rows, columns = centers.shape[:2]
+    width = labels.shape[1]
+    # Spreading the candidates out to one for each pixel lets whole rows be compared at once.
+    spread = np.empty((9, 5, width), np.float32)
+    names = np.empty((9, width), np.int32)
+    least = np.empty(width, np.float32)
+    for row in range(first_row, last_row):
+        for candidate in range(9):
+            near_row = min(max(row + candidate // 3 - 1, 0), rows - 1)
+            for column in range(columns):
+                near_column = min(max(column + candidate % 3 - 1, 0), columns - 1)
+                for x in range(column_starts[column], column_starts[column + 1]):
+                    names[candidate, x] = near_row * columns + near_column
+                    for axis in range(5):
+                        spread[candidate, axis, x] = centers[near_row, near_column, axis]
+        for y in range(row_starts[row], row_starts[row + 1]):
+            for x in range(width):
+                least[x] = np.inf
+            for candidate in range(9):
+                for x in range(width):
+                    distance = np.float32(0)
+                    for axis in range(5):
+                        gap = planes[axis, y, x] - spread[candidate, axis, x]
+                        distance += gap * gap
+                    nearer = distance < least[x]
+                    labels[y, x] = names[candidate, x] if nearer else labels[y, x]
+                    least[x] = distance if nearer else least[x]
+
+
+def _absorb_fragments(pieces: Ints, lab: Floats, least_area: float) -> Ints:
+    """Join each small piece to the neighbour most like it in colour."""
+    colours, areas = region_means(lab, pieces, int(pieces.max()) + 1)
+    pairs = touching_pairs(pieces)
+    pairs = pairs[(areas[pairs] < least_area).any(axis=1)]
+    unlike = np.square(colours[pairs[:, 0]] - colours[pairs[:, 1]]).sum(axis=1)
+    parents = np.arange(len(areas))
+    _join_small(pairs[unlike.argsort(kind="stable")], areas, least_area, parents)
+    return look_up(np.unique(parents, return_inverse=True)[1].astype(np.int32), pieces)
+
+
+@kernel
+def _join_small(pairs: Ints, areas: Ints, least_area: float, parents: Ints) -> None:
+    for index in range(len(pairs)):
+        one, other = root_of(parents, pairs[index, 0]), root_of(parents, pairs[index, 1])
+        if one != other and min(areas[one], areas[other]) < least_area:
+            parents[other] = one
+            areas[one] += areas[other]
+    for piece in range(len(parents)):
+        parents[piece] = root_of(parents, piece)
