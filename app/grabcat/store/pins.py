@@ -1,0 +1,42 @@
+"""Settings kept for comparing results side by side."""
+
+import json
+from typing import Any, NamedTuple
+
+from grabcat.runtime.errors import NotFoundError, TooLargeError
+from grabcat.segmentation.settings import Settings
+from grabcat.store.database import new_id
+from grabcat.store.images import StoredImage
+
+MOST_PINS = 12
+
+
+class Pin(NamedTuple):
+    id: str
+    saved_settings: dict[str, Any]
+
+
+def list_pins(image: StoredImage) -> list[Pin]:
+    sql = "SELECT id, settings FROM pins WHERE image = ? ORDER BY rowid"
+    rows = image.workspace.database.rows(sql, image.id)
+    return [Pin(row["id"], json.loads(row["settings"])) for row in rows]
+
+
+def find_pin(image: StoredImage, pin_id: str) -> Pin:
+    for pin in list_pins(image):
+        if pin.id == pin_id:
+            return pin
+    raise NotFoundError("That result is no longer pinned.")
+
+
+def add_pin(image: StoredImage, settings: Settings) -> None:
+    database = image.workspace.database
+    with database.transaction():
+        sql = "INSERT OR IGNORE INTO pins VALUES (?, ?, ?)"
+        database.write(sql, new_id(), image.id, settings.model_dump_json())
+        if len(list_pins(image)) > MOST_PINS:
+            raise TooLargeError(f"A photo holds {MOST_PINS} pins. Unpin one under Compare first.")
+
+
+def remove_pin(image: StoredImage, pin_id: str) -> None:
+    image.workspace.database.write("DELETE FROM pins WHERE image = ? AND id = ?", image.id, pin_id)

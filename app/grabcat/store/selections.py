@@ -1,0 +1,72 @@
+"""A photo's selection: a list of steps, of which undo and redo choose how many are in force."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from grabcat.cutout.masks import pack_mask, unpack_mask
+from grabcat.cutout.operations import Operation
+from grabcat.runtime.arrays import Mask
+from grabcat.runtime.errors import ConflictError
+from grabcat.store.images import StoredImage, found
+
+
+@dataclass(frozen=True)
+class Selection:
+    image: StoredImage
+    revision: int  # rises with every change, undo included
+    step: int
+    steps: int
+    packed: bytes | None
+
+    @classmethod
+    def of(cls, image: StoredImage) -> "Selection":
+        rows = image.workspace.database.rows(
+            """SELECT revision, step,
+                (SELECT count(*) FROM selection_steps WHERE image = id),
+                (SELECT mask FROM selection_steps WHERE image = id AND step = images.step)
+            FROM images WHERE id = ?""",
+            image.id,
+        )
+        return cls(image, *found(rows))
+
+    def mask(self) -> Mask:
+        size = self.image.size
+        return unpack_mask(self.packed, size) if self.packed else np.zeros(size.shape, bool)
+
+    def expect(self, revision: int | None) -> "Selection":
+        if revision is not None and revision != self.revision:
+            raise _conflict()
+        return self
+
+    def apply(self, operation: Operation) -> "Selection":
+        """Add a step, in place of any that could be redone. One that changes nothing is dropped."""
+        before = self.mask()
+        after = operation.apply(before, self.image.photo)
+        if np.array_equal(before, after):
+            return self
+        database, step, packed = self.image.workspace.database, self.step + 1, pack_mask(after)
+        with database.transaction():
+            self._move_to(step)
+            sql = "DELETE FROM selection_steps WHERE image = ? AND step >= ?"
+            database.write(sql, self.image.id, step)
+            sql = "INSERT INTO selection_steps VALUES (?, ?, ?, ?)"
+            database.write(sql, self.image.id, step, operation.model_dump_json(), packed)
+        return Selection(self.image, self.revision + 1, step, step, packed)
+
+    def move(self, steps: int) -> "Selection":
+        """Undo (-1) or redo (1), if there is such a step."""
+        if not 0 <= self.step + steps <= self.steps:
+            return self
+        with self.image.workspace.database.transaction():
+            self._move_to(self.step + steps)
+            return self.of(self.image)
+
+    def _move_to(self, step: int) -> None:
+        sql = "UPDATE images SET step = ?, revision = revision + 1 WHERE id = ? AND revision = ?"
+        if not self.image.workspace.database.write(sql, step, self.image.id, self.revision):
+            raise _conflict()
+
+
+def _conflict() -> ConflictError:
+    return ConflictError("The selection was changed in another tab. Check it, then try again.")
