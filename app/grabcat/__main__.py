@@ -1,0 +1,3 @@
+from grabcat.cli import main
+
+main(prog_name="grabcat")

@@ -1,0 +1,43 @@
+"""The `grabcat` command."""
+
+import warnings
+from importlib import import_module
+
+import click
+from PIL import Image
+
+from grabcat.runtime.errors import GrabCatError
+
+COMMANDS = ("serve", "segment")
+
+
+class _Commands(click.Group):
+    """Imports only the command that is run, and runs `serve` if none is named."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"grabcat.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in ("--help", "-h", "--version")):
+            args = ["serve", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except GrabCatError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="grabcat")
+def main() -> None:
+    """Segment photos by clustering. With no command, starts the web application."""
+    # We refuse such files with a message of our own.
+    warnings.simplefilter("ignore", Image.DecompressionBombWarning)

@@ -1,0 +1,36 @@
+"""Writing a command's result, and telling the user things beside it."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+from PIL import Image
+
+from grabcat.imaging.write import SUFFIXES, encode
+from grabcat.runtime.errors import InputError
+
+
+def check_output(output: Path, inputs: Iterable[Path], suffixes: Iterable[str] = SUFFIXES) -> None:
+    """Fail before the work is done, not after."""
+    if output.suffix.lower() not in suffixes:
+        raise InputError(f"The output's name must end in {', '.join(suffixes)}: {output}")
+    if not output.parent.is_dir():
+        raise InputError(f"There is no folder {output.parent}.")
+    if output.exists() and any(output.samefile(path) for path in inputs):
+        raise InputError(f"{output} is an input, and would be overwritten. Choose another name.")
+
+
+def save_picture(picture: Image.Image, output: Path) -> None:
+    save_bytes(encode(picture, SUFFIXES[output.suffix.lower()]).content, output)
+
+
+def save_bytes(content: bytes, output: Path) -> None:
+    try:
+        output.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {output}: {error.strerror}.") from error
+
+
+def tell(notices: Iterable[str]) -> None:
+    for notice in notices:
+        click.echo(notice, err=True)

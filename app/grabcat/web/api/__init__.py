@@ -1,0 +1,1 @@
+"""The JSON API, which the pages' scripts use too."""

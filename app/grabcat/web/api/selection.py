@@ -1,0 +1,80 @@
+"""Reading and changing a photo's selection."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from fastapi import APIRouter, Body
+from pydantic import BaseModel, Field
+
+from grabcat.cutout.operations import BaseOperation, ChooseSegments, Operation
+from grabcat.imaging.resize import resize_nearest
+from grabcat.store.selections import Selection
+from grabcat.web.dependencies import OwnImage
+from grabcat.web.jobs import Jobs, memory_for
+from grabcat.web.responses import run_starts
+
+router = APIRouter(prefix="/images/{image_id}/selection", tags=["selection"])
+
+
+class UndoOrRedo(BaseOperation):
+    action: Literal["undo", "redo"]
+
+
+class ScreenMask(BaseModel):
+    width: int
+    height: int
+    runs: list[int] = Field(description="Lengths, row by row: unselected, selected, unselected...")
+
+
+class SelectionInfo(BaseModel):
+    revision: int
+    pixels: int = Field(description="How many of the photo's pixels are selected.")
+    can_undo: bool
+    can_redo: bool
+    screen: ScreenMask | None = Field(None, exclude_if=lambda screen: screen is None)
+
+    @classmethod
+    def of(cls, selection: Selection, screen: bool) -> "SelectionInfo":
+        mask = selection.mask()
+        info = cls(
+            revision=selection.revision,
+            pixels=int(np.count_nonzero(mask)),
+            can_undo=selection.step > 0,
+            can_redo=selection.step < selection.steps,
+        )
+        if screen:
+            width, height = size = selection.image.photo.screen_size
+            small = resize_nearest(mask, size)
+            runs = np.diff(run_starts(small), append=small.size).tolist()
+            info.screen = ScreenMask(width=width, height=height, runs=[0] * int(small[0, 0]) + runs)
+        return info
+
+
+@router.get("")
+async def get_selection(image: OwnImage, jobs: Jobs, screen: bool = False) -> SelectionInfo:
+    return await jobs.heavy(
+        lambda: SelectionInfo.of(Selection.of(image), screen), image.size.pixels
+    )
+
+
+@router.post("")
+async def change_selection(
+    image: OwnImage,
+    jobs: Jobs,
+    change: Annotated[Operation | UndoOrRedo, Body(discriminator="action")],
+    revision: int | None = None,
+    screen: bool = False,
+) -> SelectionInfo:
+    """Add a step, undo or redo. With `revision`, answers 409 if the selection has moved on."""
+    settings = None
+    if isinstance(change, ChooseSegments):
+        settings = change.settings or image.settings
+        change = change.model_copy(update={"settings": settings})
+
+    def work() -> SelectionInfo:
+        selection = Selection.of(image).expect(revision)
+        if isinstance(change, UndoOrRedo):
+            return SelectionInfo.of(selection.move(-1 if change.action == "undo" else 1), screen)
+        return SelectionInfo.of(selection.apply(change), screen)
+
+    return await jobs.edit(work, memory_for(image.photo, settings) + 4 * image.size.pixels)

@@ -1,0 +1,59 @@
+"""Assembling the web application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import APIRouter, FastAPI
+from fastapi.concurrency import run_in_threadpool
+from fastapi.staticfiles import StaticFiles
+
+from grabcat.runtime.assets import ASSETS
+from grabcat.web.api import exports, images, samples, segmentation, selection
+from grabcat.web.errors import Problem, handle_errors
+from grabcat.web.guard import Guard
+from grabcat.web.pages import compare, library, studio
+from grabcat.web.services import Services
+
+_API = (images, samples, segmentation, selection, exports)
+_PAGES = (library, studio, compare)
+
+
+def create_app(data_dir: Path) -> FastAPI:
+    services = Services(data_dir)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        services.start()
+        yield
+        await run_in_threadpool(services.close)
+
+    app = FastAPI(
+        title="GrabCat",
+        version=version("grabcat"),
+        lifespan=lifespan,
+        # FastAPI's documentation pages load their scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.state.services = services
+    app.add_middleware(Guard)
+    handle_errors(app)
+
+    api = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}})
+    for module in _API:
+        api.include_router(module.router)
+    # Routes that take files set a higher limit of their own.
+    site = APIRouter(max_body_size=2**20)
+    site.include_router(api)
+    for module in _PAGES:
+        site.include_router(module.router, include_in_schema=False)
+    app.include_router(site)
+    app.mount("/static", StaticFiles(directory=ASSETS / "static"))
+
+    @app.get("/healthz", tags=["health"])
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    return app

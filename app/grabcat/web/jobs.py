@@ -1,0 +1,73 @@
+"""Running a request's work off the event loop, and stopping it if the client leaves."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Request
+
+from grabcat.imaging.photo import Photo
+from grabcat.runtime.cancel import Cancelled, cancelled_by
+from grabcat.runtime.queues import WorkQueue
+from grabcat.segmentation.cost import plan
+from grabcat.segmentation.settings import Settings
+from grabcat.web.dependencies import Own, Shared
+
+Result = TypeVar("Result")
+
+# Bytes for each of a photo's pixels: Pillow's copy and ours; labels, a picture and its encoding.
+DECODING_BYTES = 11
+_FULL_SIZE_BYTES = 14
+
+
+def memory_for(photo: Photo, settings: Settings | None = None, full_size: bool = False) -> int:
+    per_pixel = max(_FULL_SIZE_BYTES * full_size, 0 if photo.has(("pixels",)) else DECODING_BYTES)
+    return per_pixel * photo.size.pixels + (plan(photo.size, settings).memory if settings else 0)
+
+
+class JobRunner:
+    def __init__(self, request: Request, services: Shared, workspace: Own) -> None:
+        self._request, self._services, self._owner = request, services, workspace.id
+
+    async def quick(self, work: Callable[[], Result]) -> Result:
+        """For work that takes a fraction of a second, whatever the input."""
+        return await self._run(self._services.quick_work, work, memory=0, cancellable=True)
+
+    async def heavy(self, work: Callable[[], Result], memory: int) -> Result:
+        return await self._run(self._services.photo_work, work, memory, cancellable=True)
+
+    async def edit(self, work: Callable[[], Result], memory: int) -> Result:
+        """For a change that must be kept even if the page closes before the answer."""
+        return await self._run(self._services.photo_work, work, memory, cancellable=False)
+
+    async def _run(
+        self, queue: WorkQueue, work: Callable[[], Result], memory: int, cancellable: bool
+    ) -> Result:
+        flag = threading.Event()
+
+        def job() -> Result:
+            with cancelled_by(flag), self._services.memory.reserve(memory):
+                return work()
+
+        result = asyncio.wrap_future(queue.submit(self._owner, job))
+        if not cancellable:
+            return await result
+        left = asyncio.ensure_future(self._client_left())
+        try:
+            either: list[asyncio.Future[Any]] = [result, left]
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+            if not result.done():
+                raise Cancelled
+            return result.result()
+        finally:
+            flag.set()
+            left.cancel()
+            result.cancel()
+
+    async def _client_left(self) -> None:
+        while (await self._request.receive())["type"] != "http.disconnect":
+            pass
+
+
+Jobs = Annotated[JobRunner, Depends()]

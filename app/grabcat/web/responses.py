@@ -1,0 +1,48 @@
+"""Pictures, downloads and label maps as responses."""
+
+import gzip
+import re
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import quote
+
+import numpy as np
+from fastapi import Response
+
+from grabcat.imaging.write import Encoded
+from grabcat.runtime.arrays import Array, Ints
+
+PICTURE: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": {"image/*": {}}}},
+}
+BYTES: dict[str, Any] = {
+    "response_class": Response,
+    "responses": {200: {"content": {"application/octet-stream": {}}}},
+}
+
+
+def picture(encoded: Encoded) -> Response:
+    return Response(encoded.content, media_type=encoded.media_type)
+
+
+def download(encoded: Encoded, source_name: str, ending: str) -> Response:
+    """Offer a file named after the one that it was made from: cat.jpg gives cat-`ending`."""
+    stem = re.sub(r"[^\w .()-]", "_", PurePosixPath(source_name).stem).strip(". ")[:80] or "photo"
+    name = f"{stem}-{ending}"
+    plain = name.encode("ascii", "replace").decode().replace("?", "_")
+    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name)}"
+    return Response(encoded.content, 200, {"Content-Disposition": disposition}, encoded.media_type)
+
+
+def run_starts(values: Array) -> Ints:
+    """Where each run of equal values begins, reading row by row."""
+    flat = values.ravel()
+    return np.concatenate([[0], np.flatnonzero(flat[1:] != flat[:-1]) + 1])
+
+
+def int32s(*parts: Array | list[int]) -> Response:
+    """Little-endian integers. Not a PNG, since some browsers add noise to pixels read back."""
+    content = np.concatenate(parts).astype("<i4").tobytes()
+    headers = {"Content-Encoding": "gzip"}
+    return Response(gzip.compress(content, 1), 200, headers, "application/octet-stream")

@@ -1,0 +1,71 @@
+// Requests that wait out a busy or unreachable server.
+
+const RETRY_MS = 1000;
+const waiting = { busy: 0, offline: 0 };
+
+export class RequestError extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** Show the toast for `reason` while pausing before another try. */
+export async function pauseBecause(reason) {
+  const toast = document.getElementById(reason);
+  waiting[reason] += 1;
+  toast.hidden = false;
+  await new Promise((resolve) => setTimeout(resolve, RETRY_MS * (0.5 + Math.random())));
+  waiting[reason] -= 1;
+  // Hiding a little later keeps it from blinking between tries.
+  setTimeout(() => {
+    toast.hidden = waiting[reason] === 0;
+  }, 300);
+}
+
+/** Like `fetch`, but tries again until the server gives a real answer or the signal aborts. */
+export async function patientFetch(url, options = {}) {
+  for (;;) {
+    try {
+      const response = await fetch(url, options);
+      if (response.status !== 503 && response.status !== 502) return response;
+      await pauseBecause(response.status === 503 ? "busy" : "offline");
+    } catch (error) {
+      if (error.name === "AbortError") throw error;
+      await pauseBecause("offline");
+    }
+  }
+}
+
+export function errorFrom(status, body) {
+  try {
+    return new RequestError(JSON.parse(body).detail, status);
+  } catch {
+    return new RequestError(`Something went wrong in GrabCat (error ${status}).`, status);
+  }
+}
+
+/** Resolves to a successful response. `json` is sent as the body. */
+export async function request(url, { json, ...options } = {}) {
+  const body = json && {
+    body: JSON.stringify(json),
+    headers: { "Content-Type": "application/json" },
+  };
+  const response = await patientFetch(url, { ...body, ...options });
+  if (!response.ok) throw errorFrom(response.status, await response.text());
+  return response;
+}
+
+export async function requestJson(url, options) {
+  return (await request(url, options)).json();
+}
+
+/** A function that gives a fresh abort signal and aborts the one it gave before. */
+export function latestOnly() {
+  let controller;
+  return () => {
+    controller?.abort();
+    controller = new AbortController();
+    return controller.signal;
+  };
+}

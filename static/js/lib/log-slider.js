@@ -1,0 +1,35 @@
+// A slider on a logarithmic scale, tied to a number box.
+
+const STEPS = 1000;
+
+/** Moving the slider sets `box` and fires its input event; returns a function that does the reverse. */
+export function tieLogSlider(slider, box) {
+  const span = Math.log(box.max);
+  const follow = () => {
+    slider.value = (Math.log(Math.max(1, box.valueAsNumber || 1)) / span) * STEPS;
+    slider.ariaValueText = box.value;
+  };
+  const set = (value) => setNumber(box, value);
+  Object.assign(slider, { min: 0, max: STEPS });
+  slider.addEventListener("input", (event) => {
+    event.stopPropagation();
+    set(Math.round(Math.exp((slider.value / STEPS) * span)));
+  });
+  slider.addEventListener("keydown", (event) => {
+    const step = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    set(box.valueAsNumber + step);
+  });
+  box.addEventListener("input", follow);
+  follow();
+  return follow;
+}
+
+/** Set a number box, within its limits, as if it had been typed. */
+export function setNumber(box, value) {
+  const allowed = Math.min(Math.max(value, box.min), box.max);
+  if (allowed === box.valueAsNumber) return;
+  box.value = allowed;
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+}

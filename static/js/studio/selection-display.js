@@ -1,0 +1,43 @@
+// Showing the selection on the picture, and the buttons that change it as a whole.
+import { studio } from "./elements.js";
+import { Overlay, SELECTED } from "./overlay.js";
+import { selection } from "./selection.js";
+
+const overlay = new Overlay(document.getElementById("selection-layer"), SELECTED);
+
+selection.addEventListener("change", () => {
+  const { width, height } = selection.state.screen;
+  if (selection.isEmpty) overlay.clear();
+  else overlay.paint(selection.mask, width, height);
+});
+
+selection.addEventListener("saved", () => {
+  const { pixels, can_undo, can_redo, revision } = selection.state;
+  const possible = { undo: can_undo, redo: can_redo, clear: pixels > 0 };
+  for (const button of studio.querySelectorAll("[data-action]")) {
+    // Not `disabled`, which would drop the keyboard's place.
+    button.ariaDisabled = possible[button.dataset.action] === false;
+  }
+  const share = (100 * pixels) / (studio.dataset.width * studio.dataset.height);
+  document.getElementById("selection-summary").textContent = pixels
+    ? `${share < 1 ? "Under 1" : Math.round(share)}% of the photo is selected.`
+    : "Nothing is selected yet.";
+  studio.dataset.revision = revision;
+});
+
+studio.addEventListener("click", ({ target }) => {
+  const action = target.closest("[data-action]")?.dataset.action;
+  if (action) selection.apply({ action });
+});
+
+document.addEventListener("keydown", (event) => {
+  if (
+    !(event.ctrlKey || event.metaKey) ||
+    event.target.matches("[type=number], [type=text], textarea")
+  )
+    return;
+  const action = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
+  if (!action) return;
+  event.preventDefault();
+  selection.apply({ action });
+});

@@ -1,0 +1,73 @@
+// The selection as this page knows it. The server's is the real one.
+import { showError, startTask } from "../lib/feedback.js";
+import { requestJson } from "../lib/http.js";
+import { saveInTurn } from "../lib/saving.js";
+import { api, frame } from "./elements.js";
+
+function expand({ width, height, runs }) {
+  const mask = new Uint8Array(width * height);
+  let start = 0;
+  runs.forEach((length, run) => {
+    if (run % 2) mask.fill(1, start, start + length);
+    start += length;
+  });
+  return mask;
+}
+
+/** Fires "change" whenever the mask does, and "saved" once the server has caught up. */
+class Selection extends EventTarget {
+  mask = null;
+  state = null;
+  #unanswered = 0;
+
+  get isEmpty() {
+    return !this.mask?.includes(1);
+  }
+
+  load() {
+    return this.#inTurn(() => this.#read());
+  }
+
+  /** Send an operation. `foresee(mask)` may paint its effect now, ahead of the answer. */
+  apply(operation, foresee) {
+    if (foresee && this.mask) {
+      foresee(this.mask);
+      this.dispatchEvent(new Event("change"));
+    }
+    return this.#inTurn(async () => {
+      try {
+        const url = `${api}/selection?screen=true&revision=${this.state.revision}`;
+        return await requestJson(url, { method: "POST", json: operation });
+      } catch (error) {
+        showError(frame, error);
+        return this.#read();
+      }
+    });
+  }
+
+  #read() {
+    return requestJson(`${api}/selection?screen=true`);
+  }
+
+  #inTurn(ask) {
+    this.#unanswered += 1;
+    return saveInTurn(async () => {
+      const task = startTask("Updating the selection");
+      try {
+        this.state = await ask();
+      } catch (error) {
+        showError(frame, error);
+      } finally {
+        task.finish();
+        this.#unanswered -= 1;
+      }
+      // While later clicks are on their way, this answer would wipe what was foreseen for them.
+      if (this.#unanswered > 0 || !this.state) return;
+      this.mask = expand(this.state.screen);
+      this.dispatchEvent(new Event("change"));
+      this.dispatchEvent(new Event("saved"));
+    });
+  }
+}
+
+export const selection = new Selection();

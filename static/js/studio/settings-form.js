@@ -1,0 +1,79 @@
+// The settings form: each change asks for a new segmentation, which the stage then shows.
+import { listenForCuts } from "../lib/dendrogram.js";
+import { startTask } from "../lib/feedback.js";
+import htmx from "../lib/fragments.js";
+import { setNumber, tieLogSlider } from "../lib/log-slider.js";
+import { frame, pageUrl } from "./elements.js";
+import { stage } from "./stage.js";
+
+const TYPING_PAUSE_MS = 350;
+const holder = document.getElementById("settings-holder");
+const result = document.getElementById("result");
+const byId = (id) => document.getElementById(id);
+const tasks = new WeakMap();
+let newest;
+let typing;
+
+function submit() {
+  // Settings in the address would override the saved ones on reload.
+  history.replaceState(null, "", pageUrl);
+  byId("settings").dispatchEvent(new Event("settings-changed"));
+}
+
+function explainNormalization() {
+  byId("normalize-hint").textContent = byId("normalize").selectedOptions[0].dataset.hint;
+}
+
+function prepareForm() {
+  tieLogSlider(byId("k-slider"), byId("k"));
+  explainNormalization();
+}
+
+async function choosePreset(preset) {
+  const open = [...holder.querySelectorAll("details[open]")].map(({ id }) => id);
+  const query = new URLSearchParams({ preset, k: stage.result?.settings.k ?? byId("k").value });
+  await htmx.ajax("GET", `${pageUrl}/preset?${query}`, { target: holder, source: holder });
+  for (const id of open) byId(id).open = true;
+  holder.querySelector("[name=preset]:checked").focus();
+  prepareForm();
+  submit();
+}
+
+holder.addEventListener("input", ({ target, inputType }) => {
+  if (target.name === "preset") return choosePreset(target.value);
+  if (target.name === "normalize") explainNormalization();
+  if (target.name.startsWith("weight-")) {
+    holder.querySelector(`[name=features][value="${target.name.slice(7)}"]`).checked = true;
+  }
+  clearTimeout(typing);
+  if (inputType) typing = setTimeout(submit, TYPING_PAUSE_MS);
+  else submit();
+});
+holder.addEventListener("submit", (event) => event.preventDefault());
+
+document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
+  if (ctx.target !== result) return;
+  tasks.set(ctx, startTask("Segmenting", ctx.request.abort));
+  frame.classList.add("stale");
+  newest = ctx;
+});
+
+document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
+  if (!tasks.has(ctx)) return;
+  tasks.get(ctx).finish();
+  if (ctx.status === "swapped") presentResult();
+  if (newest === ctx) frame.classList.remove("stale");
+});
+
+function presentResult() {
+  const segments = byId("segments");
+  const { query, settings, preset } = segments.dataset;
+  for (const radio of holder.querySelectorAll("[name=preset]"))
+    radio.checked = radio.value === preset;
+  stage.present({ query, settings: JSON.parse(settings), k: segments.children.length });
+}
+
+// Opening the page only reads; settings are saved when the user changes one.
+htmx.ajax("GET", `${pageUrl}/result`, { source: result, target: result });
+prepareForm();
+listenForCuts(result, (k) => setNumber(byId("k"), k));

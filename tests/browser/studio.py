@@ -1,0 +1,65 @@
+"""Driving the studio as a person does."""
+
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from tests.pictures import from_bytes, squares, to_bytes
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+
+
+def as_upload(content, name="picture.png"):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+
+
+def choose_file(page, button, file):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name=button).click()
+    chooser.value.set_files(file)
+
+
+def open_photo(page, file, start="/"):
+    page.goto(start)
+    choose_file(page, "Choose a photo", file)
+    wait_for_picture(page)
+
+
+def open_squares(page, start="/"):
+    open_photo(page, as_upload(to_bytes(squares())), start)
+    with new_result(page):
+        choose(page, "Course")
+
+
+def wait_for_picture(page):
+    expect(page.locator("#studio[data-revision] #frame:not(.waiting, .stale)")).to_be_visible()
+
+
+@contextmanager
+def new_result(page):
+    with page.expect_response(lambda response: "/pieces?" in response.url):
+        yield
+    wait_for_picture(page)
+
+
+def choose(page, name):
+    page.get_by_role("radio", name=name, exact=True).check()
+
+
+def place(page, across, down):
+    box = page.locator("#frame").bounding_box()
+    return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+
+def download(page, name):
+    link = page.get_by_role("link", name=name, exact=True)
+    if not link.is_visible():
+        page.get_by_text("Other files").click()
+    with page.expect_download() as started:
+        link.click()
+    return from_bytes(started.value.path().read_bytes())
+
+
+def expect_share(page, percent):
+    text = f"{percent}% of the photo is selected." if percent else "Nothing is selected yet."
+    expect(page.locator("#selection-summary")).to_have_text(text)

@@ -1,0 +1,58 @@
+import socket
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+import grabcat
+from grabcat.cli import main
+from tests.data import ROOT
+from tests.pictures import noise
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Image.fromarray(noise(30, 40)).save("in.png")
+    return lambda line, *more: CliRunner().invoke(main, [*line.split(), *more])
+
+
+def test_gives_the_same_labels_as_python(run):
+    result = run(
+        "segment in.png --preset course -k 4 --features rgb,xy:0.5 --seed 3 --view labels -o o.png"
+    )
+    assert result.exit_code == 0
+    expected = grabcat.segment(noise(30, 40), "course", k=4, features=["rgb", "xy:0.5"], seed=3)
+    assert np.array_equal(Image.open("o.png"), expected.labels)
+
+
+def test_takes_a_plugin(run):
+    plugin = str(ROOT / "examples" / "my_features.py")
+    assert (
+        run("segment in.png --features warmth --neighbors -o out.jpg --plugin", plugin).exit_code
+        == 0
+    )
+    assert Image.open("out.jpg").size == (40, 30)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("segment in.png -o in.png", "would be overwritten"),
+        ("segment in.png -o out.txt", "must end in"),
+        ("segment in.png -o nowhere/out.png", "no folder"),
+        ("segment in.png -k 999 -o out.png", "less than or equal to 256"),
+        ("--port 0 --data-dir in.png/data", "Cannot keep data"),
+    ],
+)
+def test_a_mistake_gets_one_line(run, line, cause):
+    result = run(line)
+    assert result.exit_code == 1
+    assert cause in result.output and result.output.count("\n") == 1
+
+
+def test_a_busy_port_gets_one_line(run):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = run(f"serve --data-dir data --port {taken.getsockname()[1]}")
+    assert "is in use" in result.output and result.output.count("\n") == 1

@@ -1,0 +1,137 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from grabcat.segmentation.features.registry import FEATURES
+from tests.pictures import BLUE, RED, from_bytes, noise, squares, to_bytes, where
+
+pytestmark = pytest.mark.anyio
+
+
+async def edit(client, image, action, **fields):
+    response = await client.post(f"{image}/selection", json={"action": action, **fields})
+    assert response.status_code == 200, response.text
+    return from_bytes((await client.get(f"{image}/exports/mask")).content) == 255
+
+
+async def test_the_whole_job(client):
+    pixels, scene = squares(), noise(60, 90)
+    added = (await client.post("/api/images", files={"file": to_bytes(pixels)})).json()
+    image = f"/api/images/{added['id']}"
+    assert added == {"id": added["id"], "width": 90, "height": 60}
+    assert (await client.get(image)).json() == added
+
+    result = await client.post(f"{image}/segmentation", json={"preset": "course", "method": "hac"})
+    red = next(one["label"] for one in result.json()["segments"] if one["color"] == "#dc1e1e")
+    mask = await edit(client, image, "take", segments=[red])
+    assert np.array_equal(mask, where(pixels, RED))
+    assert np.array_equal(
+        from_bytes((await client.get(f"{image}/views/labels")).content) == red, mask
+    )
+
+    backdrop = await client.post("/api/images?role=background", files={"file": to_bytes(scene)})
+    await client.put(f"{image}/background", json={"background": f"image:{backdrop.json()['id']}"})
+    composite = from_bytes((await client.get(f"{image}/exports/composite")).content)
+    assert np.array_equal(composite, np.where(mask[..., None], pixels, scene))
+    cutout = from_bytes((await client.get(f"{image}/exports/cutout")).content)
+    assert (cutout[mask] == (*RED, 255)).all() and not cutout[~mask].any()
+
+    assert (await client.delete(image)).status_code == 204
+    assert (await client.get(image)).status_code == 404
+    assert (await client.get("/api/images")).json() == []
+
+
+async def test_a_point_takes_one_connected_piece(client, image):
+    mask = await edit(client, image, "take", points=[[15, 15]])
+    assert mask[10:30, 10:30].all() and mask.sum() == 400
+
+
+async def test_the_selection_survives_new_settings_and_undoes_step_by_step(client, image):
+    red, blue = where(squares(), RED), where(squares(), BLUE)
+    await edit(client, image, "take", segments=[1, 2])
+    await client.post(f"{image}/segmentation", json={"preset": "course", "k": 1})
+    earlier = {"preset": "course", "k": 3}
+    assert np.array_equal(await edit(client, image, "remove", segments=[1], settings=earlier), blue)
+    steps = [("invert", ~blue), ("clear", red & blue), ("undo", ~blue), ("undo", blue)]
+    steps += [("undo", red | blue), ("redo", blue), ("clear", red & blue), ("redo", red & blue)]
+    for action, expected in steps:
+        assert np.array_equal(await edit(client, image, action), expected), action
+
+
+async def test_an_edit_against_an_old_revision_is_refused(client, image):
+    await edit(client, image, "take", segments=[2])
+    response = await client.post(f"{image}/selection?revision=0", json={"action": "clear"})
+    assert response.status_code == 409
+    assert (await client.get(f"{image}/selection")).json()["pixels"] == 100
+
+
+async def test_deleting_a_background_leaves_the_photo_without_one(client, image):
+    backdrop = (await client.post("/api/images", files={"file": to_bytes(noise(9, 9))})).json()[
+        "id"
+    ]
+    await client.put(f"{image}/background", json={"background": f"image:{backdrop}"})
+    await client.delete(f"/api/images/{backdrop}")
+    assert from_bytes((await client.get(f"{image}/exports/composite")).content).shape[2] == 4
+
+
+@pytest.mark.parametrize(
+    "path", ["exports/composite?format=jpg", "exports/cutout", "views/outlines", "thumbnail"]
+)
+async def test_downloads_carry_no_metadata(client, path):
+    exif = Image.Exif()
+    exif[271] = "TelltaleCamera"
+    exif.get_ifd(0x8825)[2] = (48.0, 51.0, 24.0)
+    file = to_bytes(squares(), "JPEG", exif=exif, comment="Telltale")
+    added = (await client.post("/api/images", files={"file": file})).json()
+    content = (await client.get(f"/api/images/{added['id']}/{path}")).content
+    assert b"Telltale" not in content
+    assert not Image.open(io.BytesIO(content)).getexif()
+
+
+async def test_a_file_name_stays_text(client):
+    name = "<b onclick=x>кот;'.png"
+    added = (await client.post("/api/images", files={"file": (name, to_bytes(squares()))})).json()
+    for url in ("/", f"/studio/{added['id']}"):
+        assert "&lt;b onclick=x&gt;кот;&#39;.png" in (await client.get(url)).text
+    headers = (await client.get(f"/api/images/{added['id']}/exports/mask")).headers
+    assert 'filename="_b onclick_x______-mask.png"' in headers["content-disposition"]
+
+
+async def test_each_feature_has_a_picture(client, image):
+    for name in FEATURES:
+        assert from_bytes((await client.get(f"{image}/features/{name}")).content).shape == (
+            60,
+            90,
+            3,
+        )
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "status", "cause"),
+    [
+        ("POST", "segmentation", {"k": 0}, 422, "k: should be greater"),
+        ("POST", "selection", {"action": "take", "segments": [3]}, 422, "no segment 3"),
+        ("POST", "selection", {"action": "take", "points": [[90, 0]]}, 422, "outside"),
+        ("PUT", "background", {"background": "sample:moon"}, 404, "No sample"),
+        ("GET", "views/xray", None, 422, "No view"),
+        ("GET", "views/mean?features=os.system", None, 422, "No feature"),
+    ],
+)
+async def test_bad_requests_name_their_cause(client, image, method, path, body, status, cause):
+    response = await client.request(method, f"{image}/{path}", json=body)
+    assert response.status_code == status
+    assert cause in response.json()["detail"]
+
+
+async def test_bad_uploads_name_their_cause_and_store_nothing(client, tmp_path):
+    response = await client.post("/api/images", files={"file": to_bytes(noise(50, 50))[:900]})
+    assert (response.status_code, "cut short" in response.text) == (422, True)
+    response = await client.post("/api/images", headers={"Content-Length": str(2**28)})
+    assert (response.status_code, "128 MB" in response.json()["detail"]) == (413, True)
+    assert list((tmp_path / "files").iterdir()) == []
+
+
+async def test_the_api_describes_itself(client):
+    assert "/api/images/{image_id}/selection" in (await client.get("/openapi.json")).json()["paths"]
