@@ -1,5 +1,6 @@
 """Replacing repeated points by one weighted point each."""
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -56,13 +57,12 @@ def distinct_colours(colours: Pixels) -> Distinct:
 
     One bit stands for each of the 2^24 colours, and a colour's row is the count of bits before it.
     """
-    halves = spans(len(colours), 1, most_spans=2)
+    halves = spans(len(colours), 200_000, most_spans=2)
     inverse = np.empty(len(colours), np.uint32)
     seen = parallel_map(lambda span: _mark(colours[slice(*span)], inverse[slice(*span)]), halves)
-    present = np.bitwise_or.reduce(seen)
+    present = reduce(np.bitwise_or, seen)
     before = np.empty(len(present), np.uint32)
-    points = np.empty((int(np.bitwise_count(present).sum()), 3))
-    _list_colours(present, before, points)
+    points = _list_colours(present, before)
     counts = parallel_map(
         lambda span: _rank(inverse[slice(*span)], present, before, len(points)), halves
     )
@@ -90,17 +90,23 @@ def _bit_count(word: np.uint64) -> np.uint64:
 
 
 @kernel
-def _list_colours(present: Array, before: Array, points: Floats) -> None:
-    row = 0
+def _list_colours(present: Array, before: Array) -> Floats:
+    """Return the colours in order, and note how many come before each word that has any."""
+    count = np.uint64(0)
     for index in range(len(present)):
-        before[index] = row
+        count += _bit_count(present[index])
+    points, row = np.empty((np.int64(count), 3)), 0
+    for index in range(len(present)):
         word = present[index]
+        if word:
+            before[index] = row
         while word:
             rest = word & (word - np.uint64(1))
             code = index * 64 + np.int64(_bit_count((word ^ rest) - np.uint64(1)))
             points[row, 0], points[row, 1], points[row, 2] = code >> 16, code >> 8 & 255, code & 255
             row += 1
             word = rest
+    return points
 
 
 @kernel

@@ -140,44 +140,44 @@ def nearest(tree: KdTree, slot: int, ward: bool, limit: float, stack: Ints) -> t
 
     If none lies within `limit`, returns (`limit`, -1). `stack` is scratch of STACK_SIZE.
     """
-    points, lows, highs = tree.points, tree.lows, tree.highs
-    size, group = tree.sizes[slot], tree.groups[slot]
+    points, sizes, keys, groups, leaves, starts, stops, lows, highs, least_sizes, node_groups = tree
+    # Unsigned indices spare each access a check for counting from the end.
+    me, axes = np.uint64(slot), np.uint64(points.shape[1])
+    size, group = sizes[me], groups[me]
     best, found = limit, -1
     # Start with the slot's own leaf, then the other child of each ancestor, nearest first.
-    depth, node = 0, tree.leaves[slot]
-    while node >> depth > 1:
+    depth, leaf = 0, leaves[me]
+    while leaf >> depth > 1:
         depth += 1
     for level in range(depth):
-        stack[depth - 1 - level] = (node >> level) ^ 1
-    stack[depth] = node
+        stack[depth - 1 - level] = (leaf >> level) ^ 1
+    stack[depth] = leaf
     while depth >= 0:
-        node = stack[depth]
+        node = np.uint64(stack[depth])
         depth -= 1
-        if tree.node_groups[node] == group:
-            continue
         bound = 0.0
-        for axis in range(points.shape[1]):
-            here = points[slot, axis]
+        for axis in range(axes):
+            here = points[me, axis]
             gap = here - min(max(here, lows[node, axis]), highs[node, axis])
             bound += gap * gap
-        if ward:
-            bound *= ward_factor(size, tree.least_sizes[node])
-        if bound > best:
+        least_factor = ward_factor(size, least_sizes[node]) if ward else 1.0
+        if bound * least_factor > best or node_groups[node] == group:
             continue
-        if 2 * node < len(tree.starts):
-            on_right = slot >= tree.stops[2 * node]
-            stack[depth + 1], stack[depth + 2] = 2 * node + 1 - on_right, 2 * node + on_right
+        left = 2 * np.int64(node)
+        if left < len(starts):
+            on_right = slot >= stops[left]
+            stack[depth + 1], stack[depth + 2] = left + 1 - on_right, left + on_right
             depth += 2
             continue
-        for other in range(tree.starts[node], tree.stops[node]):
+        for other in range(np.uint64(starts[node]), np.uint64(stops[node])):
             distance = 0.0
-            for axis in range(points.shape[1]):
-                gap = points[slot, axis] - points[other, axis]
+            for axis in range(axes):
+                gap = points[me, axis] - points[other, axis]
                 distance += gap * gap
-            if ward:
-                distance *= ward_factor(size, tree.sizes[other])
-            if distance > best or tree.sizes[other] == 0 or tree.groups[other] == group:
+            if distance * least_factor > best or sizes[other] == 0 or groups[other] == group:
                 continue
-            if distance < best or found < 0 or tree.keys[other] < tree.keys[found]:
-                best, found = distance, other
+            if ward:
+                distance *= ward_factor(size, sizes[other])
+            if distance < best or (distance == best and (found < 0 or keys[other] < keys[found])):
+                best, found = distance, int(np.int64(other))
     return best, found

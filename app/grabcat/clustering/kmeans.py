@@ -14,7 +14,7 @@ from grabcat.runtime.errors import InputError
 from grabcat.runtime.parallel import parallel_map, spans
 
 # Below this many pixels, finding the distinct colours costs more than it saves.
-_MANY_COLOURS = 100_000
+_MANY_COLOURS = 30_000
 
 
 @dataclass(frozen=True, eq=False)

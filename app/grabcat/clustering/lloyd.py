@@ -7,8 +7,9 @@ from grabcat.runtime.arrays import Floats
 from grabcat.runtime.kernels import kernel
 from grabcat.runtime.parallel import parallel_map, spans
 
-# About the work, in point-centre-axis products, that repays waking a thread.
-_WORK_PER_SPAN = 500_000
+# In point-centre-axis products: the work that repays waking a thread, and a point's fixed cost.
+_WORK_PER_SPAN = 4_000_000
+_WORK_PER_POINT = 100
 
 
 class Lloyd:
@@ -16,7 +17,7 @@ class Lloyd:
 
     def __init__(self, points: Floats, weights: Floats, centers: Floats) -> None:
         self._points, self._weights = points, weights
-        self._spans = spans(len(points), max(2048, _WORK_PER_SPAN // centers.size))
+        self._spans = spans(len(points), _WORK_PER_SPAN // (centers.size + _WORK_PER_POINT))
         self._start_from(centers)
 
     def assign(self) -> int:

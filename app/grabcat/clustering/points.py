@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from grabcat.runtime.arrays import Array, Floats
 from grabcat.runtime.errors import InputError
 from grabcat.runtime.kernels import kernel
+from grabcat.runtime.parallel import parallel_map, spans
 
 # Past this, squared distances overflow a float64.
 LARGEST_COORDINATE = 1e100
@@ -24,7 +25,8 @@ def checked_points(points: ArrayLike, name: str = "points") -> Array:
     if array.ndim != 2 or array.size == 0:
         raise InputError(f"The {name} must have shape (n, d), both at least 1, not {array.shape}.")
     if array.dtype.kind == "f":
-        extremes = np.array([array.min(), array.max()], np.float64)
+        parts = [array[slice(*span)] for span in spans(len(array), 2**18 // array.shape[1], 1000)]
+        extremes = np.array(parallel_map(lambda part: (part.min(), part.max()), parts), np.float64)
         if not np.isfinite(extremes).all():
             raise InputError(f"The {name} must be finite, but hold NaN or infinity.")
         if np.abs(extremes).max() > LARGEST_COORDINATE:

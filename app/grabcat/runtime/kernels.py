@@ -31,5 +31,6 @@ def _compile(function: Function, fastmath: bool | set[str]) -> Function:
     if callees := [callee.py_func for callee in named if is_jitted(callee)]:
         marks = (Path(inspect.getfile(f)).read_bytes() + f.__qualname__.encode() for f in callees)
         function.__qualname__ += f"_{zlib.crc32(b''.join(marks)):08x}"
-    options = {"nogil": True, "cache": True, "error_model": "numpy", "fastmath": fastmath}
-    return cast(Function, numba.jit(**options)(function))  # type: ignore[call-overload]
+    # Inlining lets Numba drop the atomic reference counts that a call makes for each array.
+    options = {"nogil": True, "cache": True, "forceinline": True, "error_model": "numpy"}
+    return cast(Function, numba.jit(fastmath=fastmath, **options)(function))  # type: ignore[call-overload]

@@ -31,6 +31,9 @@ def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> l
     The caller works too and waits only for helpers that have started, so a busy pool slows a job
     but cannot deadlock it.
     """
+    if len(items) == 1:
+        check_cancelled()
+        return [function(items[0])]
     waiting = deque(enumerate(items))
     results: dict[int, Result] = {}
 

@@ -40,6 +40,11 @@ class WorkQueue:
     def idle(self) -> bool:
         return not self._running
 
+    @property
+    def has_free_thread(self) -> bool:
+        with self._lock:
+            return not self._waiting and self._running.total() < self._threads
+
     def close(self) -> None:
         with self._lock:
             for jobs in self._waiting.values():
