@@ -1,0 +1,1 @@
+"""GrabCat beside its peers. `make bench` runs them all; `make bench ARGS="kmeans hac"`, some."""

@@ -1,0 +1,17 @@
+import os
+import platform
+import sys
+from importlib import import_module
+
+SUITES = ("kmeans", "hac", "quality", "studio")
+
+# These pin OpenBLAS to older instructions on some machines, which would slow the peers.
+for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    os.environ.pop(name, None)
+
+chosen = sys.argv[1:] or SUITES
+if unknown := set(chosen) - set(SUITES):
+    sys.exit(f"No benchmark is called {', '.join(unknown)}. Use {', '.join(SUITES)}.")
+print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+for suite in chosen:
+    import_module(f"benchmarks.{suite}").run()

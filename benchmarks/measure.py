@@ -1,0 +1,30 @@
+"""Timing, and printing results as Markdown tables."""
+
+import time
+
+
+def best_time(work, repeats=5, budget=6):
+    """The least seconds of a few runs, and the result. Slow work is repeated less."""
+    time.sleep(0.3)  # the previous contender's idle threads spin for a while
+    times = []
+    while len(times) < repeats and sum(times) < budget:
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def duration(seconds):
+    if seconds >= 1:
+        return f"{seconds:.1f} s"
+    return f"{seconds * 1000:.{1 if seconds < 0.01 else 0}f} ms"
+
+
+def table(title, *headings):
+    print(f"\n### {title}\n")
+    row(*headings)
+    row(*["---"] * len(headings))
+
+
+def row(*cells):
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
