@@ -32,7 +32,9 @@ def open_squares(page, start="/"):
 
 
 def wait_for_picture(page):
-    expect(page.locator("#studio[data-revision] #frame:not(.waiting, .stale)")).to_be_visible()
+    expect(
+        page.locator("#studio[data-revision][data-view] #frame:not(.waiting, .stale)")
+    ).to_be_visible()
 
 
 @contextmanager

@@ -29,6 +29,12 @@ class Photo:
     def derived(self, key: Key, compute: Callable[[], Value]) -> Value:
         return self.cache.get((self.owner, *key), compute)
 
+    def remember(self, pixels: Pixels, preview: Pixels) -> None:
+        """Cache what the caller has at hand already."""
+        self.derived(("pixels",), lambda: pixels)
+        if preview is not pixels:
+            self.derived(("resized", Size.of(preview)), lambda: preview)
+
     def has(self, key: Key) -> bool:
         return (self.owner, *key) in self.cache
 
@@ -55,4 +61,9 @@ class Photo:
     def resized(self, size: Size) -> Pixels:
         if size == self.size:
             return self.pixels
-        return self.derived(("resized", size), lambda: resize_smoothly(self.pixels, size))
+        preview = self.size.within(SCREEN_SIDE)
+        from_preview = size.width < preview.width and size.height < preview.height
+        return self.derived(
+            ("resized", size),
+            lambda: resize_smoothly(self.preview if from_preview else self.pixels, size),
+        )

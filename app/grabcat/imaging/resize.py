@@ -34,7 +34,8 @@ def resize_smoothly(pixels: Pixels, size: Size) -> Pixels:
         half = Size(pixels.shape[1] // 2, pixels.shape[0] // 2)
         even = pixels[: 2 * half.height, : 2 * half.width]
         pixels = cast(Pixels, cv2.resize(even, half, interpolation=cv2.INTER_AREA))
-    method = cv2.INTER_AREA if size.width < pixels.shape[1] else cv2.INTER_CUBIC
+    # What is left to shrink is under a half, where interpolating hardly aliases.
+    method = cv2.INTER_LINEAR if size.width < pixels.shape[1] else cv2.INTER_CUBIC
     return cast(Pixels, cv2.resize(pixels, size, interpolation=method))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from grabcat.imaging.pixels import Size, has_alpha, in_bands
 from grabcat.imaging.resize import nearest_indices, resize_bicubic
 from grabcat.runtime.arrays import Floats, Ints, Mask, Pixels
+from grabcat.runtime.cache import Key
 from grabcat.runtime.errors import InputError
 from grabcat.runtime.kernels import kernel
 from grabcat.segmentation.region_graph import RegionGraph
@@ -25,6 +26,11 @@ class Grid:
     stages: Stages
     size: Size
     superpixels: int = USUAL_SUPERPIXELS
+    quick: bool = False  # shrink by averaging, not by the course's slower bicubic rule
+
+    @property
+    def key(self) -> Key:
+        return self.size, self.superpixels, self.quick
 
     @property
     def pixels(self) -> Pixels:
@@ -38,7 +44,7 @@ class Grid:
 
     @property
     def lab(self) -> Floats:
-        return self.stages.run(("features", self.size), lambda: _to_lab(self.pixels))
+        return self.stages.run(("features", *self.key), lambda: _to_lab(self.pixels))
 
     @property
     def lightness(self) -> Floats:
@@ -50,17 +56,20 @@ class Grid:
         def build() -> RegionGraph:
             return RegionGraph(superpixels(self.lab, self.visible, self.superpixels), self.lab)
 
-        return self.stages.run(("superpixels", self.size, self.superpixels), build)
+        return self.stages.run(("superpixels", *self.key), build)
 
     def _shrunk(self) -> tuple[Pixels, Mask]:
         def shrink() -> tuple[Pixels, Mask]:
             pixels = self.stages.untimed(lambda: self.stages.photo.pixels)
             if has_alpha(pixels) and not pixels[..., 3].all():
                 return _average_visible(pixels, self.size)
-            colours = np.ascontiguousarray(pixels[..., :3])
-            return resize_bicubic(colours, self.size), np.ones(self.size.shape, bool)
+            if self.quick and not has_alpha(pixels):
+                shrunk = self.stages.photo.resized(self.size)
+            else:
+                shrunk = resize_bicubic(np.ascontiguousarray(pixels[..., :3]), self.size)
+            return shrunk, np.ones(self.size.shape, bool)
 
-        return self.stages.run(("shrink", self.size), shrink)
+        return self.stages.run(("shrink", self.size, self.quick), shrink)
 
 
 def _to_lab(pixels: Pixels) -> Floats:

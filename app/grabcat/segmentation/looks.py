@@ -27,7 +27,7 @@ class Looks(NamedTuple):
             distances = np.square(run.centers[:, None] - run.centers).sum(axis=2)
             return cls(run.labels, np.exp(-distances / (2 * _BANDWIDTH**2)))
 
-        return grid.stages.run(("features", grid.size, grid.superpixels, "looks"), compute)
+        return grid.stages.run(("features", *grid.key, "looks"), compute)
 
     def log_ratio(self, inside: Floats, outside: Floats) -> Floats:
         """For each superpixel: the log of how much commoner its look is inside, within ±3."""

@@ -9,7 +9,7 @@ from grabcat.imaging.photo import Photo
 from grabcat.runtime.arrays import Floats, Ints, Pixels
 from grabcat.runtime.cache import Key
 from grabcat.segmentation.cost import plan
-from grabcat.segmentation.grid import USUAL_SUPERPIXELS, Grid
+from grabcat.segmentation.grid import Grid
 from grabcat.segmentation.points import point_map, weighted_points
 from grabcat.segmentation.regions import look_up, region_means, touching_pairs
 from grabcat.segmentation.result import Segmentation
@@ -19,7 +19,9 @@ from grabcat.segmentation.stages import Stages
 
 def grid_for(photo: Photo, settings: Settings) -> Grid:
     size = plan(photo.size, settings).size
-    return Grid(Stages(photo), size, settings.superpixels or USUAL_SUPERPIXELS)
+    if settings.superpixels:
+        return Grid(Stages(photo), size, settings.superpixels, quick=True)
+    return Grid(Stages(photo), size)
 
 
 def segment_photo(photo: Photo, settings: Settings) -> Segmentation:
@@ -48,7 +50,7 @@ def segment_photo(photo: Photo, settings: Settings) -> Segmentation:
 
 
 def _points_key(grid: Grid, settings: Settings) -> Key:
-    return grid.size, settings.superpixels, settings.features, settings.normalize, settings.smooth
+    return *grid.key, settings.features, settings.normalize, settings.smooth
 
 
 def _points(grid: Grid, settings: Settings) -> Floats:

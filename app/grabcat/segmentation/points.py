@@ -24,7 +24,7 @@ def measure(grid: Grid, feature: Feature) -> Array:
             return values
         return np.where(faint, values[visible].mean(axis=0), values)
 
-    return grid.stages.run(("features", grid.size, grid.superpixels, feature), compute)
+    return grid.stages.run(("features", *grid.key, feature), compute)
 
 
 def point_map(grid: Grid, settings: Settings) -> Ints:

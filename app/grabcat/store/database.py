@@ -9,7 +9,8 @@ from pathlib import Path
 
 from grabcat.runtime.errors import StoreError
 
-MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
+# One folder of SQL files for each format version. A released folder never changes.
+MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("[0-9]*"))
 FORMAT_VERSION = len(MIGRATIONS)
 DISK_FULL = "The disk is full, so this was not saved. Free some space and try again."
 
@@ -40,7 +41,8 @@ class Database:
         ):
             self.rows(f"PRAGMA {pragma}")
         for number, migration in enumerate(MIGRATIONS[version:], version + 1):
-            script = migration.read_text(encoding="utf-8")
+            files = sorted(migration.glob("*.sql"))
+            script = "".join(file.read_text(encoding="utf-8") for file in files)
             self._connection.executescript(f"BEGIN; {script} PRAGMA user_version={number}; COMMIT;")
 
     def rows(self, sql: str, *parameters: object) -> list[sqlite3.Row]:

@@ -61,7 +61,8 @@ def add_image(
     """Keep `file` as it is, if it can be read as a picture."""
     pixels, notices = decode(file)
     size = Size.of(pixels)
-    thumbnail = encode_thumbnail(pixels)
+    preview = Photo.of(pixels).preview
+    thumbnail = encode_thumbnail(preview)
     name = name.encode(errors="replace").decode()[-_LONGEST_NAME:].strip() or "Untitled"
     settings = Settings.parse({}).model_dump_json()
     with adding_file(workspace, file) as image_id:
@@ -71,7 +72,7 @@ def add_image(
             *(image_id, workspace.id, role, name, *size, json.dumps(notices), settings, *thumbnail),
         )
     image = get_image(workspace, image_id)
-    image.photo.derived(("pixels",), lambda: pixels)
+    image.photo.remember(pixels, preview)
     return image
 
 

@@ -7,14 +7,13 @@ from pathlib import Path
 
 from fastapi import APIRouter, FastAPI
 from fastapi.concurrency import run_in_threadpool
-from fastapi.staticfiles import StaticFiles
 
-from grabcat.runtime.assets import ASSETS
 from grabcat.web.api import exports, images, samples, segmentation, selection
 from grabcat.web.errors import Problem, handle_errors
 from grabcat.web.guard import Guard
 from grabcat.web.pages import compare, library, studio
 from grabcat.web.services import Services
+from grabcat.web.static import STATIC_URL, static_files
 
 _API = (images, samples, segmentation, selection, exports)
 _PAGES = (library, studio, compare)
@@ -50,7 +49,7 @@ def create_app(data_dir: Path) -> FastAPI:
     for module in _PAGES:
         site.include_router(module.router, include_in_schema=False)
     app.include_router(site)
-    app.mount("/static", StaticFiles(directory=ASSETS / "static"))
+    app.mount(STATIC_URL, static_files())
 
     @app.get("/healthz", tags=["health"])
     async def health() -> dict[str, str]:

@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from grabcat.imaging.read import MOST_BYTES, TOO_MANY_BYTES
 from grabcat.runtime.errors import ForbiddenError, GrabCatError, TooLargeError
 from grabcat.web.errors import error_response
+from grabcat.web.static import STATIC_URL
 
 MOST_BODY_BYTES = MOST_BYTES + 2**16  # room for the multipart wrapping
 
@@ -35,8 +36,8 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 # Photos stay out of the browser's disk cache, so deleting one leaves no copy.
-                static = scope["path"].startswith("/static/")
-                headers.setdefault("Cache-Control", "no-cache" if static else "no-store")
+                lasting = scope["path"].startswith(STATIC_URL) and message["status"] == 200
+                headers.setdefault("Cache-Control", "max-age=31536000" if lasting else "no-store")
             await send(message)
 
         request, answer = Request(scope), self._app

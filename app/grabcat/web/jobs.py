@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
@@ -41,16 +42,25 @@ class JobRunner:
         """For a change that must be kept even if the page closes before the answer."""
         return await self._run(self._services.photo_work, work, memory, cancellable=False)
 
-    async def _run(
-        self, queue: WorkQueue, work: Callable[[], Result], memory: int, cancellable: bool
-    ) -> Result:
-        flag = threading.Event()
+    def ahead(self, work: Callable[[], object], memory: int) -> None:
+        """Fill the cache with what is about to be asked for, unless others are waiting."""
+        if self._services.photo_work.has_free_thread:
+            self._submit(self._services.photo_work, work, memory, self._services.stopping)
 
+    def _submit(
+        self, queue: WorkQueue, work: Callable[[], Result], memory: int, flag: threading.Event
+    ) -> Future[Result]:
         def job() -> Result:
             with cancelled_by(flag), self._services.memory.reserve(memory):
                 return work()
 
-        result = asyncio.wrap_future(queue.submit(self._owner, job))
+        return queue.submit(self._owner, job)
+
+    async def _run(
+        self, queue: WorkQueue, work: Callable[[], Result], memory: int, cancellable: bool
+    ) -> Result:
+        flag = threading.Event()
+        result = asyncio.wrap_future(self._submit(queue, work, memory, flag))
         if not cancellable:
             return await result
         left = asyncio.ensure_future(self._client_left())

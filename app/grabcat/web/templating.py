@@ -1,21 +1,12 @@
 """Rendering pages and fragments."""
 
-from functools import cache
-
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from grabcat.imaging.read import FORMAT_NAMES, MOST_BYTES, TOO_MANY_BYTES
 from grabcat.runtime.assets import ASSETS
 from grabcat.segmentation.wording import departures, option_title
-
-
-@cache
-def _modules(folder: str) -> list[str]:
-    """Pages name all their scripts up front, so the browser need not find them import by import."""
-    paths = sorted((ASSETS / "static" / "js" / folder).glob("*.js"))
-    return [f"/static/js/{folder}/{path.name}" for path in paths]
-
+from grabcat.web.static import STATIC_URL, module_urls
 
 templates = Environment(
     loader=FileSystemLoader(ASSETS / "templates"),
@@ -25,7 +16,8 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.globals.update(
-    modules=_modules,
+    static=STATIC_URL,
+    modules=module_urls,
     format_names=FORMAT_NAMES,
     most_bytes=MOST_BYTES,
     too_many_bytes=TOO_MANY_BYTES,

@@ -36,7 +36,8 @@ function upload(file, role, cause) {
       if (file.size > Number(mostBytes)) throw new Error(tooManyBytes);
       const body = new FormData();
       body.append("file", file);
-      const image = await postFiles(`/api/images?role=${role}`, body, signal, task);
+      const url = `/api/images?role=${role}&segment=${role === "photo"}`;
+      const image = await postFiles(url, body, signal, task);
       if (role === "photo") location.assign(`/studio/${image.id}`);
       else cause.dispatchEvent(new CustomEvent("uploaded", { detail: image, bubbles: true }));
     } catch (error) {

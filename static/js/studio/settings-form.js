@@ -54,7 +54,7 @@ holder.addEventListener("submit", (event) => event.preventDefault());
 document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
   if (ctx.target !== result) return;
   tasks.set(ctx, startTask("Segmenting", ctx.request.abort));
-  frame.classList.add("stale");
+  if (stage.result) frame.classList.add("stale");
   newest = ctx;
 });
 

@@ -29,7 +29,7 @@ class Stage extends EventTarget {
         : `${api}/views/${view}?${result.query}&segment=${this.segment}`;
     const signal = this.#nextSignal();
     const task = startTask("Drawing", this.#nextSignal);
-    frame.classList.add("waiting");
+    if (this.result) frame.classList.add("waiting");
     try {
       const [picture, map] = await Promise.all([
         loadPicture(`${path}&screen=true`, signal),

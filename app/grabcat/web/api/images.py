@@ -11,6 +11,7 @@ from grabcat.imaging.pixels import Size
 from grabcat.imaging.read import open_image
 from grabcat.imaging.write import encode_for_screen
 from grabcat.store.images import Role, StoredImage, add_image, list_images
+from grabcat.web.api.segmentation import screen_view
 from grabcat.web.dependencies import Own, OwnImage
 from grabcat.web.guard import MOST_BODY_BYTES
 from grabcat.web.jobs import DECODING_BYTES, Jobs, memory_for
@@ -37,14 +38,17 @@ class ListedImage(ImageInfo):
 
 @router.post("", max_body_size=MOST_BODY_BYTES)
 async def upload_image(
-    workspace: Own, jobs: Jobs, file: UploadFile, role: Role = "photo"
+    workspace: Own, jobs: Jobs, file: UploadFile, role: Role = "photo", segment: bool = False
 ) -> ImageInfo:
+    """With `segment`, the default segmentation starts at once, so it is ready sooner."""
     header = await run_in_threadpool(open_image, file.file)
     memory = Size(*header.size).pixels * DECODING_BYTES
     name = file.filename or ""
-    return ImageInfo.of(
-        await jobs.heavy(lambda: add_image(workspace, file.file, name, role), memory)
-    )
+    image = await jobs.heavy(lambda: add_image(workspace, file.file, name, role), memory)
+    if segment:
+        photo, settings = image.photo, image.settings
+        jobs.ahead(lambda: screen_view(photo, settings, "outlines"), memory_for(photo, settings))
+    return ImageInfo.of(image)
 
 
 @router.get("")

@@ -6,7 +6,8 @@ import numpy as np
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel
 
-from grabcat.imaging.write import encode, encode_for_screen
+from grabcat.imaging.photo import Photo
+from grabcat.imaging.write import Encoded, encode, encode_for_screen
 from grabcat.runtime.cancel import check_cancelled
 from grabcat.segmentation.feature_picture import feature_picture
 from grabcat.segmentation.pipeline import grid_for, segment_photo
@@ -56,6 +57,13 @@ async def segment_image(
     return await jobs.heavy(work, memory_for(image.photo, settings))
 
 
+def screen_view(photo: Photo, settings: Settings, view: str, segment: int = 0) -> Encoded:
+    def draw() -> Encoded:
+        return encode_for_screen(render(segment_photo(photo, settings), view, segment, screen=True))
+
+    return photo.derived(("view", settings, view, segment), draw)
+
+
 @router.post("/segmentation")
 async def segment(image: OwnImage, jobs: Jobs, settings: Settings) -> SegmentationInfo:
     """Segment the photo. The settings become its current ones."""
@@ -84,9 +92,9 @@ async def get_view(
     """
 
     def work() -> Response:
-        drawn = render(segment_photo(image.photo, settings), view, segment, screen)
         if screen:
-            return picture(encode_for_screen(drawn))
+            return picture(screen_view(image.photo, settings, view, segment))
+        drawn = render(segment_photo(image.photo, settings), view, segment)
         ending = f"segment-{segment}" if view == "alone" else view
         return download(encode(drawn), image.name, f"{ending}.png")
 

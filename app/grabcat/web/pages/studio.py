@@ -31,6 +31,8 @@ def studio(request: Request, image: OwnImage) -> Response:
         notices = [*notices, f"The default settings are shown, not those asked for. {error}"]
     return page(
         "studio/page.html",
+        # The default segments are quick, so they come with the page, ahead of its scripts.
+        fresh=settings.model_dump() == image.saved_settings == Settings.parse({}).model_dump(),
         notices=notices,
         views={name: view for name, view in VIEWS.items() if name != "labels"},
         pins=list_pins(image),
