@@ -32,7 +32,7 @@ def composite(
 
 
 def checked_alpha(mask: ArrayLike, shape: Sequence[int]) -> Pixels:
-    array = np.asarray(mask)
+    array = np.ascontiguousarray(mask)
     if array.shape != tuple(shape):
         raise InputError(f"The mask has shape {array.shape}, but the image {tuple(shape)}.")
     if array.dtype == bool:
@@ -41,7 +41,7 @@ def checked_alpha(mask: ArrayLike, shape: Sequence[int]) -> Pixels:
         if array.max() <= 1:
             return np.asarray(np.rint(array * np.float32(255)), np.uint8)
         if array.dtype.kind != "f" and array.max() <= 255:
-            return array.astype(np.uint8, order="C")
+            return array.astype(np.uint8)
     raise InputError("The mask must be bool, floats from 0 to 1, or integers from 0 to 255.")
 
 

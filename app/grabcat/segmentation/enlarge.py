@@ -26,7 +26,7 @@ def enlarge(
         nearest_indices(grid.width, size.width),
     )
     contested = _contested(labels) if along_edges and size.pixels > grid.pixels else None
-    enlarged = np.empty(size.shape, values.dtype)
+    enlarged, count = np.empty(size.shape, values.dtype), int(labels.max()) + 1
 
     def enlarge_band(band: slice) -> None:
         if contested is None:
@@ -35,7 +35,7 @@ def enlarge(
             wide.take(rows[band] - first, axis=0, out=enlarged[band], mode="clip")
         else:
             cells = np.empty(enlarged[band].shape, np.intp)
-            _vote(labels, colours, contested, guide, rows, columns, band.start, cells)
+            _vote(labels, count, colours, contested, guide, rows, columns, band.start, cells)
             values.take(cells, out=enlarged[band], mode="clip")
         if has_alpha(guide):
             enlarged[band][guide[band, :, 3] == 0] = outside
@@ -51,14 +51,17 @@ def _contested(labels: Ints) -> Mask:
     )
     contested: Mask = spread > 0
     safe = np.bincount(labels[~contested] + 1, minlength=labels.max() + 2)[1:]
-    for label in np.flatnonzero(safe == 0):
-        contested.flat[(labels == label).argmax()] = False
+    if not safe.all():
+        cells = np.empty(len(safe) + 1, np.intp)
+        cells[labels.ravel()] = np.arange(labels.size)
+        contested.flat[cells[:-1][safe == 0]] = False
     return contested
 
 
 @kernel
 def _vote(
     labels: Ints,
+    count: int,
     colours: Pixels,
     contested: Mask,
     guide: Pixels,
@@ -68,9 +71,9 @@ def _vote(
     cells: Ints,
 ) -> None:
     height, width = labels.shape
-    votes = np.zeros(256)
-    strongest = np.zeros(256)
-    voters = np.zeros(256, np.intp)
+    # One spare place, at the end, for label -1.
+    votes, strongest = np.zeros(count + 1), np.zeros(count + 1)
+    voters = np.zeros(count + 1, np.intp)
     for y in range(top, top + len(cells)):
         row, exact_row = rows[y], (y + 0.5) * height / len(rows) - 0.5
         near_rows = range(max(row - 1, 0), min(row + 2, height))

@@ -63,7 +63,7 @@ def _tree(grid: Grid, settings: Settings) -> Tree:
         pairs = None
         if settings.neighbors:
             pixels = not settings.superpixels
-            pairs = touching_pairs(point_map(grid, settings)) if pixels else grid.graph.pairs
+            pairs = touching_pairs(point_map(grid, settings))[0] if pixels else grid.graph.pairs
         return hac(_points(grid, settings), settings.linkage, pairs)
 
     key = ("cluster", *_points_key(grid, settings), settings.linkage, settings.neighbors)

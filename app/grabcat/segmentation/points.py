@@ -55,6 +55,6 @@ def _pooled(grid: Grid, settings: Settings, values: Array) -> Array:
 def _diffused(grid: Grid, settings: Settings, points: Floats) -> Floats:
     graph = grid.graph
     if settings.superpixels:
-        return graph.diffuser()(points)
+        return graph.diffuse(points)
     regions = graph.regions[grid.visible]
-    return graph.diffuser()(region_means(points, regions, graph.count)[0])[regions]
+    return graph.diffuse(region_means(points, regions, graph.count)[0])[regions]

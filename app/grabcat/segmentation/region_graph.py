@@ -1,11 +1,9 @@
 """Superpixels as a graph whose edges know how strongly the picture changes across them."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
-from scipy.sparse.linalg import splu
+from scipy.linalg import cho_solve_banded, cholesky_banded
+from scipy.sparse.csgraph import connected_components, dijkstra, reverse_cuthill_mckee
 
 from grabcat.runtime.arrays import Array, Floats, Ints, Mask
 from grabcat.segmentation.regions import look_up, region_means, touching_pairs
@@ -20,9 +18,11 @@ class RegionGraph:
         self.regions = regions
         self.count = int(regions.max()) + 1
         self.colours, self.areas = region_means(lab, regions, self.count)
-        self.pairs = touching_pairs(regions)
+        self.pairs, self.borders = touching_pairs(regions)
         self.sides = self._find_sides()  # (count, 4): at the top, left, right or bottom
         self.contrasts = self._measure_contrasts()  # one for each pair; their mean is 1
+        self._tolls = self._find_tolls()
+        self._diffusion = self._factor_diffusion()
         # (count, 2): the root of the distance to the nearest side, and to the next nearest, which
         # is not fooled by a subject that touches one.
         distances = np.stack([self.geodesic(side) for side in self.sides.T], axis=1)
@@ -30,7 +30,7 @@ class RegionGraph:
 
     @property
     def nbytes(self) -> int:
-        return self.regions.nbytes + 200 * self.count
+        return self.regions.nbytes + self._diffusion[1].nbytes + 300 * self.count
 
     def means(self, values: Array) -> Floats:
         """From (h, w, c) to (count, c)."""
@@ -42,23 +42,41 @@ class RegionGraph:
 
     def geodesic(self, sources: Mask) -> Floats:
         """The least total contrast crossed on a way from any source to each region."""
-        # Without the allowance, noise would add up along the way across a plain surface.
-        allowance = np.quantile(self.contrasts, _FREE_CONTRAST) if len(self.pairs) else 0
-        costs = self._matrix(np.maximum(self.contrasts - allowance, 0) + 1e-3)
-        distances: Floats = dijkstra(costs, indices=np.flatnonzero(sources), min_only=True)
+        distances: Floats = dijkstra(self._tolls, indices=np.flatnonzero(sources), min_only=True)
         reached = np.isfinite(distances)
         return np.where(reached, distances, distances[reached].max())
 
-    def diffuser(self) -> Callable[[Floats], Floats]:
-        """A function that averages values by region over areas that no strong edge divides.
+    def connected(self, within: Mask, seeds: Ints) -> Mask:
+        """The regions that can be reached from `seeds` without leaving `within`."""
+        links = self.pairs[within[self.pairs].all(axis=1)]
+        shape = self.count, self.count
+        matrix = sparse.csr_array((np.ones(len(links)), tuple(links.T)), shape=shape)
+        _, parts = connected_components(matrix, directed=False)
+        return np.isin(parts, parts[seeds])
 
-        It solves (L + hI) x = hv for the graph's Laplacian L. SuperLU's memory belongs to the
-        thread that asked for it, so the function must not be cached.
-        """
-        flows = self._matrix(np.exp(-self.contrasts / _DAMMING_CONTRAST) + 1e-5)
-        system = sparse.diags_array(flows.sum(axis=1) + _DIFFUSION_HOLD) - flows
-        factors = splu(system.tocsc(), permc_spec="MMD_AT_PLUS_A")
-        return lambda values: factors.solve(values * _DIFFUSION_HOLD)
+    def diffuse(self, values: Floats) -> Floats:
+        """Average values by region over areas that no strong edge divides."""
+        order, factor = self._diffusion
+        spread = np.empty(values.shape)
+        spread[order] = cho_solve_banded((factor, True), values[order], check_finite=False)
+        return spread * _DIFFUSION_HOLD
+
+    def _find_tolls(self) -> sparse.csr_array:
+        # Without the allowance, noise would add up along the way across a plain surface.
+        allowance = np.quantile(self.contrasts, _FREE_CONTRAST) if len(self.pairs) else 0
+        return self._matrix(np.maximum(self.contrasts - allowance, 0) + 1e-3)
+
+    def _factor_diffusion(self) -> tuple[Ints, Floats]:
+        """Diffusing solves (L + hI) x = hv, for the graph's Laplacian L. In the right order of
+        regions that matrix is a narrow band."""
+        flows = np.exp(-self.contrasts / _DAMMING_CONTRAST) + 1e-5
+        matrix = self._matrix(flows)
+        order = reverse_cuthill_mckee(matrix, symmetric_mode=True)
+        places = order.argsort()[self.pairs]
+        lower, gaps = places.min(axis=1), np.ptp(places, axis=1)
+        band = np.zeros((gaps.max(initial=0) + 1, self.count), order="F")
+        band[0], band[gaps, lower] = matrix.sum(axis=1)[order] + _DIFFUSION_HOLD, -flows
+        return order, cholesky_banded(band, overwrite_ab=True, lower=True, check_finite=False)
 
     def _matrix(self, values: Floats) -> sparse.csr_array:
         one_way = sparse.csr_array((values, tuple(self.pairs.T)), shape=(self.count, self.count))

@@ -38,8 +38,8 @@ def _number_pieces(labels: Ints, parents: Ints, pieces: Ints) -> None:
             pieces[here] = pieces[parents[here]]
 
 
-def touching_pairs(regions: Ints) -> Ints:
-    """(m, 2): each pair of regions that share a side, once, the lower number first."""
+def touching_pairs(regions: Ints) -> tuple[Ints, Ints]:
+    """(m, 2): each pair of regions that touch, the lower first; and their border's length."""
     codes = []
     for one, other in ((regions[:, :-1], regions[:, 1:]), (regions[:-1], regions[1:])):
         differ = np.nonzero(one != other)
@@ -48,9 +48,8 @@ def touching_pairs(regions: Ints) -> Ints:
             np.maximum(one[differ], other[differ]),
         )
         codes.append((lower.astype(np.int64) << 32 | higher)[lower >= 0])
-    ordered = np.sort(np.concatenate(codes))
-    distinct = ordered[np.diff(ordered, prepend=-1) != 0]
-    return np.stack([distinct >> 32, distinct & 0xFFFFFFFF], axis=1)
+    distinct, lengths = np.unique(np.concatenate(codes), return_counts=True)
+    return np.stack([distinct >> 32, distinct & 0xFFFFFFFF], axis=1), lengths
 
 
 def region_means(values: Array, regions: Ints, count: int) -> tuple[Floats, Ints]:

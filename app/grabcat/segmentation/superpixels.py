@@ -79,7 +79,7 @@ def _assign(
 def _absorb_fragments(pieces: Ints, lab: Floats, least_area: float) -> Ints:
     """Join each small piece to the neighbour most like it in colour."""
     colours, areas = region_means(lab, pieces, int(pieces.max()) + 1)
-    pairs = touching_pairs(pieces)
+    pairs, _ = touching_pairs(pieces)
     pairs = pairs[(areas[pairs] < least_area).any(axis=1)]
     unlike = np.square(colours[pairs[:, 0]] - colours[pairs[:, 1]]).sum(axis=1)
     parents = np.arange(len(areas))

@@ -17,5 +17,5 @@ def border(grid: Grid) -> Array:
 
 def sides(grid: Grid) -> Array:
     graph = grid.graph
-    dye = graph.diffuser()(graph.sides.astype(np.float64))
+    dye = graph.diffuse(graph.sides.astype(np.float64))
     return graph.paint(np.log(dye.clip(0) + 1e-9))

@@ -31,10 +31,9 @@ def subject_odds(grid: Grid) -> Floats:
     # Subjects mostly cover less than half of a photo, hence the shift.
     prior = _standard(_standard(enclosed) - _CENTRE_WEIGHT * _standard(off_centre)) - 0.3
     bias = _PRIOR_WEIGHT * prior - _BORDER_PENALTY * graph.sides.any(axis=1)
-    diffuse = graph.diffuser()
     odds: Floats = expit(2 * prior)
     for _ in range(_ROUNDS):
-        odds = expit(2 * diffuse(looks.log_ratio(odds, 1 - odds) + bias))
+        odds = expit(2 * graph.diffuse(looks.log_ratio(odds, 1 - odds) + bias))
     return odds
 
 
