@@ -56,6 +56,9 @@ def test_a_cat_from_upload_to_download(page):
     choose_file(page, "Upload a background", as_upload(to_bytes(scene), "scene.png"))
     expect(page.get_by_role("radio", name="scene.png")).to_be_checked()
     expect(page.locator("#composite")).to_be_visible()
+    page.get_by_text("Edges and arranging").click()
+    choose(page, "Hard")
+    choose(page, "Photo")
     assert np.array_equal(download(page, "Download"), np.where(expected[..., None], cat, scene))
     assert np.array_equal(download(page, "Mask") == 255, expected)
     assert not download(page, "Transparent cut-out")[~expected].any()
@@ -80,12 +83,24 @@ def test_pieces_undo_redo_invert_and_clear(page):
     open_squares(page)
     expect(page.locator("#result-notices")).to_contain_text("3 segments, not 5")
     page.mouse.click(*place(page, *LEFT_SQUARE))
-    choose(page, "One piece")
+    choose(page, "Take piece")
     page.mouse.click(*place(page, *RIGHT_SQUARE))
     expect_share(page, 7)
     for button, share in [("Undo", 15), ("Redo", 7), ("Invert", 93), ("Clear", 0), ("Undo", 93)]:
         page.get_by_role("button", name=button).click()
         expect_share(page, share)
+
+
+def test_a_segment_splits_and_joins_again(page):
+    open_squares(page)
+    with new_result(page):
+        page.locator("#k").fill("2")
+    choose(page, "Split")
+    with new_result(page):
+        page.mouse.click(*place(page, *BLUE_SQUARE))
+    expect(page.locator(".segment")).to_have_text([re.compile(f"{n}%") for n in (83, 15, 2)])
+    page.get_by_role("button", name="Undo split").click()
+    expect(page.locator(".segment")).to_have_count(2)
 
 
 def test_the_courses_keys(page):
@@ -124,8 +139,8 @@ def test_restarting_loses_nothing(new_page, tmp_path):
         expect_share(page, 0)
 
         page.get_by_role("link", name="Library").click()
-        page.on("dialog", lambda dialog: dialog.accept())
         page.get_by_role("button", name="Delete picture.png").click()
+        page.get_by_role("button", name="Delete", exact=True).click()
         expect(page.get_by_text("Your photos")).to_have_count(0)
 
 

@@ -2,7 +2,8 @@ import httpx
 import pytest
 
 from grabcat.web.app import create_app
-from tests.pictures import squares, to_bytes
+from tests.pictures import squares
+from tests.web.api import upload
 
 
 @pytest.fixture
@@ -22,7 +23,6 @@ async def client(app):
 @pytest.fixture
 async def image(client):
     """The API address of the squares, segmented into their three colours."""
-    added = await client.post("/api/images", files={"file": ("squares.png", to_bytes(squares()))})
-    url = f"/api/images/{added.json()['id']}"
+    url = await upload(client, squares(), "squares.png")
     await client.post(f"{url}/segmentation", json={"preset": "course", "k": 3})
     return url

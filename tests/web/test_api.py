@@ -6,14 +6,9 @@ from PIL import Image
 
 from grabcat.segmentation.features.registry import FEATURES
 from tests.pictures import BLUE, RED, from_bytes, noise, squares, to_bytes, where
+from tests.web.api import edit
 
 pytestmark = pytest.mark.anyio
-
-
-async def edit(client, image, action, **fields):
-    response = await client.post(f"{image}/selection", json={"action": action, **fields})
-    assert response.status_code == 200, response.text
-    return from_bytes((await client.get(f"{image}/exports/mask")).content) == 255
 
 
 async def test_the_whole_job(client):
@@ -33,6 +28,7 @@ async def test_the_whole_job(client):
 
     backdrop = await client.post("/api/images?role=background", files={"file": to_bytes(scene)})
     await client.put(f"{image}/background", json={"background": f"image:{backdrop.json()['id']}"})
+    await client.put(f"{image}/finish", json={"edges": "hard", "frame": "photo"})
     composite = from_bytes((await client.get(f"{image}/exports/composite")).content)
     assert np.array_equal(composite, np.where(mask[..., None], pixels, scene))
     cutout = from_bytes((await client.get(f"{image}/exports/cutout")).content)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from grabcat.runtime.errors import GrabCatError
 
-COMMANDS = ("serve", "segment")
+COMMANDS = ("serve", "segment", "cutout", "quantize", "evaluate")
 
 
 class _Commands(click.Group):

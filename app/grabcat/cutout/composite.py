@@ -23,12 +23,15 @@ def composite(
     which gives the (h, w, 4) cut-out.
     """
     cutout = cut_out(checked_picture(image), checked_alpha(mask, np.shape(image)[:2]))
-    if background is None:
-        return cutout
-    if isinstance(background, str) or np.ndim(background) == 1:
-        colour = _checked_colour(background)
-        return lay_over(cutout, np.broadcast_to(colour, (*cutout.shape[:2], len(colour))))
-    return lay_over(cutout, cover(checked_picture(background, "background"), Size.of(cutout)))
+    return cutout if background is None else lay_over(cutout, backdrop(background, Size.of(cutout)))
+
+
+def backdrop(background: ArrayLike | str | None, size: Size) -> Pixels:
+    """A picture, a colour or transparency, filling `size`. The result may be read-only."""
+    if background is None or isinstance(background, str) or np.ndim(background) == 1:
+        colour = checked_colour((0, 0, 0, 0) if background is None else background)
+        return np.broadcast_to(np.tile(colour, (size.width, 1)), (*size.shape, len(colour)))
+    return cover(checked_picture(background, "background"), size)
 
 
 def checked_alpha(mask: ArrayLike, shape: Sequence[int]) -> Pixels:
@@ -75,7 +78,7 @@ def lay_over(top: Pixels, under: Pixels) -> Pixels:
     return result
 
 
-def _checked_colour(colour: ArrayLike) -> Pixels:
+def checked_colour(colour: ArrayLike) -> Pixels:
     try:
         values = np.asarray(ImageColor.getrgb(colour) if isinstance(colour, str) else colour)
         if values.shape in ((3,), (4,)) and (values == values.astype(np.uint8)).all():

@@ -35,6 +35,11 @@ def matte(image: ArrayLike, mask: ArrayLike) -> Pixels:
     return rgba
 
 
+def _purity(share: Floats) -> Floats:
+    """Near 1 only where one side fills the pixel and those round it."""
+    return np.asarray(cv2.erode(share, np.ones((5, 5))) ** 8)
+
+
 class _Edges:
     """A rough matte of a small copy, from which any tile is finished at full size."""
 
@@ -49,7 +54,7 @@ class _Edges:
         self._rough = rough = rough_matte(colours, resize_nearest(hard, self._small) > 0, visible)
         self._colours = colours
         self._front, self._back = (
-            local_mean(colours, visible * (share**8 + np.float32(1e-9)), 3)
+            local_mean(colours, visible * (_purity(share) + np.float32(1e-9)), 3)
             for share in (rough.alpha, 1 - rough.alpha)
         )
 
@@ -95,6 +100,12 @@ class _Edges:
         """Begin from the pure colours nearby, and share out what their mix leaves unexplained."""
         front, back = self._enlarged(self._front, box), self._enlarged(self._back, box)
         unexplained = colours - alpha * front - (1 - alpha) * back
+        # What leans towards the background's colour is an error of alpha, and would be a halo.
+        gap = back - front
+        leaning = (unexplained * gap).sum(2, keepdims=True) / (
+            (gap**2).sum(2, keepdims=True) + 1e-3
+        )
+        unexplained -= gap * leaning.clip(0, 0.3) * ((1 - alpha) * 20).clip(0, 1)
         front = front + unexplained * (alpha / (alpha**2 + (1 - alpha) ** 2))
         return np.asarray((front * 255).round().clip(0, 255), np.uint8)
 

@@ -1,10 +1,14 @@
-"""The steps that build a selection. Each turns a full-size mask into the next."""
+"""The steps that build a selection. Each changes a full-size mask in place."""
 
-from typing import Literal
+from collections.abc import Callable, Sequence
+from typing import Annotated, Literal
 
+import cv2
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
+from grabcat.cutout import clean_up
+from grabcat.cutout.selector import Hint, Selector, check_points, subject_in_box
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import has_alpha
 from grabcat.runtime.arrays import Mask
@@ -15,6 +19,7 @@ from grabcat.segmentation.settings import MOST_SEGMENTS, Settings
 from grabcat.segmentation.views import check_segments
 
 Point = tuple[NonNegativeInt, NonNegativeInt]
+Path = Annotated[list[Point], Field(min_length=1, max_length=2000, description="Full-size [x, y].")]
 
 
 class BaseOperation(BaseModel):
@@ -32,7 +37,7 @@ class ChooseSegments(BaseOperation):
     )
     settings: Settings | None = Field(None, description="By default, the photo's current ones.")
 
-    def apply(self, mask: Mask, photo: Photo) -> Mask:
+    def apply(self, mask: Mask, photo: Photo, hints: Sequence[Hint]) -> None:
         assert self.settings is not None
         result = segment_photo(photo, self.settings)
         check_segments(result, self.segments)
@@ -41,30 +46,79 @@ class ChooseSegments(BaseOperation):
             raise InputError(f"There is no piece {max(self.pieces)}.")
         chosen[self.pieces] = True
         if self.points:
-            check_points(self.points, photo)
+            check_points(self.points, photo.size)
             columns, rows = zip(*self.points, strict=True)
             under = result.enlarge(result.grid_pieces)[rows, columns]
             chosen[under[under >= 0]] = True
         region = result.enlarge(look_up(chosen, result.grid_pieces, outside=False), outside=False)
-        return mask | region if self.action == "take" else mask > region
+        mask[region] = self.action == "take"
+
+
+class SmartClick(BaseOperation):
+    """A click, or a stroke through several points, that spreads by itself."""
+
+    action: Literal["click"]
+    points: Path
+    keep: bool = True
+
+    def apply(self, mask: Mask, photo: Photo, hints: Sequence[Hint]) -> None:
+        Selector(photo).spread(mask, Hint(self.points, self.keep), hints)
+
+
+class Box(BaseOperation):
+    """Keep the subject found between two corners, or remove everything between them."""
+
+    action: Literal["box"]
+    points: tuple[Point, Point]
+    keep: bool = True
+
+    def apply(self, mask: Mask, photo: Photo, hints: Sequence[Hint]) -> None:
+        check_points(self.points, photo.size)
+        (left, top), (right, bottom) = np.sort(self.points, axis=0).tolist()
+        if self.keep:
+            mask |= subject_in_box(photo, left, top, right, bottom)
+        else:
+            mask[top : bottom + 1, left : right + 1] = False
+
+
+class Brush(BaseOperation):
+    """Paint or erase exactly along a path."""
+
+    action: Literal["brush"]
+    points: Path
+    radius: int = Field(ge=1, le=2000)
+    keep: bool = True
+
+    def apply(self, mask: Mask, photo: Photo, hints: Sequence[Hint]) -> None:
+        check_points(self.points, photo.size)
+        path = np.array([self.points[0], *self.points], np.int32)
+        cv2.polylines(mask.view(np.uint8), [path], False, int(self.keep), 2 * self.radius)
+        _drop_transparent(mask, photo)
 
 
 class ChangeAll(BaseOperation):
-    action: Literal["invert", "clear"]
+    action: Literal["guess", "invert", "clear", "fill_holes", "drop_specks", "grow", "shrink"]
 
-    def apply(self, mask: Mask, photo: Photo) -> Mask:
-        return only_visible(~mask, photo) if self.action == "invert" else np.zeros_like(mask)
+    def apply(self, mask: Mask, photo: Photo, hints: Sequence[Hint]) -> None:
+        def clicked(keep: bool) -> list[tuple[int, int]]:
+            return [point for hint in hints if hint.keep == keep for point in hint.points]
+
+        changes: dict[str, Callable[[], Mask | bool]] = {
+            "guess": lambda: Selector(photo).guess(),
+            "invert": lambda: ~mask,
+            "clear": lambda: False,
+            "fill_holes": lambda: clean_up.fill_holes(mask, clicked(False)),
+            "drop_specks": lambda: clean_up.drop_specks(mask, clicked(True)),
+            "grow": lambda: clean_up.grow(mask),
+            "shrink": lambda: clean_up.shrink(mask),
+        }
+        mask[:] = changes[self.action]()
+        _drop_transparent(mask, photo)
 
 
-Operation = ChooseSegments | ChangeAll
+Operation = ChooseSegments | SmartClick | Box | Brush | ChangeAll
 
 
-def check_points(points: list[Point], photo: Photo) -> None:
-    for x, y in points:
-        if not (0 <= x < photo.size.width and 0 <= y < photo.size.height):
-            raise InputError(f"The point ({x}, {y}) lies outside the {photo.size} photo.")
-
-
-def only_visible(mask: Mask, photo: Photo) -> Mask:
-    pixels = photo.pixels
-    return mask & (pixels[..., 3] > 0) if has_alpha(pixels) else mask
+def _drop_transparent(mask: Mask, photo: Photo) -> None:
+    if has_alpha(photo.pixels):
+        mask &= photo.pixels[..., 3] > 0

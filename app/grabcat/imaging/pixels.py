@@ -55,7 +55,7 @@ def has_alpha(pixels: Pixels) -> bool:
     return bool(pixels.shape[2] == 4)
 
 
-def in_bands(size: Size, work: Callable[[slice], object]) -> None:
+def in_bands(size: Size, work: Callable[[slice], object], least_rows: int = 1) -> None:
     """Call `work` on each band of rows, on all cores, so that no step needs full-size scratch."""
-    rows = max(1, _PIXELS_PER_BAND // size.width)
+    rows = max(least_rows, _PIXELS_PER_BAND // size.width)
     parallel_map(work, [slice(*span) for span in spans(size.height, rows, size.height)])

@@ -41,6 +41,17 @@ def read_image(path: str | os.PathLike[str]) -> Pixels:
     return decode_path(path).pixels
 
 
+def image_suffixes() -> set[str]:
+    return {suffix for suffix, name in Image.registered_extensions().items() if name in FORMATS}
+
+
+def read_own_file(path: Path) -> Pixels:
+    """A PNG that GrabCat wrote, which may be larger than an upload."""
+    with Image.open(path, formats=["PNG"]) as image:
+        image.load()
+        return to_srgb(image)[0]
+
+
 def decode_path(path: str | os.PathLike[str]) -> Decoded:
     try:
         with Path(path).open("rb") as file:

@@ -8,12 +8,13 @@ from grabcat.clustering.tree import Tree
 from grabcat.imaging.photo import Photo
 from grabcat.runtime.arrays import Floats, Ints, Pixels
 from grabcat.runtime.cache import Key
+from grabcat.runtime.errors import InputError
 from grabcat.segmentation.cost import plan
 from grabcat.segmentation.grid import Grid
 from grabcat.segmentation.points import point_map, weighted_points
 from grabcat.segmentation.regions import look_up, region_means, touching_pairs
 from grabcat.segmentation.result import Segmentation
-from grabcat.segmentation.settings import Settings
+from grabcat.segmentation.settings import MOST_SEGMENTS, Settings
 from grabcat.segmentation.stages import Stages
 
 
@@ -31,7 +32,11 @@ def segment_photo(photo: Photo, settings: Settings) -> Segmentation:
 
     def label() -> tuple[Ints, Ints, Pixels, Floats]:
         clusters = tree.cut(settings.k) if tree else _kmeans_labels(grid, settings)
-        return _largest_first(grid, clusters, point_map(grid, settings))
+        points = point_map(grid, settings)
+        numbered = _largest_first(grid, clusters, points)
+        for segment in settings.split:
+            numbered = _largest_first(grid, _split(numbered[0], segment, grid, settings), points)
+        return numbered
 
     point_labels, labels, colours, shares = grid.stages.run(("cluster", settings), label)
     notices = [plan(photo.size, settings).notice, _shortfall(len(shares), settings)]
@@ -75,6 +80,17 @@ def _kmeans_labels(grid: Grid, settings: Settings) -> Ints:
     return kmeans(_points(grid, settings), settings.k, *options).labels
 
 
+def _split(clusters: Ints, segment: int, grid: Grid, settings: Settings) -> Ints:
+    count, members = int(clusters.max()) + 1, np.flatnonzero(clusters == segment)
+    if not len(members):
+        raise InputError(f"There is no segment {segment} to split; they run from 0 to {count - 1}.")
+    if count == MOST_SEGMENTS:
+        raise InputError(f"There are {MOST_SEGMENTS} segments already, so none can be split.")
+    halves = kmeans(_points(grid, settings)[members], 2, restarts=3).labels
+    clusters[members[halves == 1]] = count
+    return clusters
+
+
 def _largest_first(grid: Grid, clusters: Ints, points: Ints) -> tuple[Ints, Ints, Pixels, Floats]:
     means, areas = region_means(grid.pixels, look_up(clusters, points), int(clusters.max()) + 1)
     order = np.argsort(-areas, kind="stable")
@@ -84,8 +100,10 @@ def _largest_first(grid: Grid, clusters: Ints, points: Ints) -> tuple[Ints, Ints
 
 
 def _shortfall(found: int, settings: Settings) -> str | None:
-    if found == settings.k:
+    if found == settings.k + len(settings.split):
         return None
+    if settings.split:
+        return "A segment whose points are all alike cannot be split."
     points = "superpixel" if settings.superpixels else "pixel value"
     plural = "" if found == 1 else "s"
     return (

@@ -5,8 +5,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
+    NonNegativeInt,
     PlainSerializer,
     PlainValidator,
     ValidationError,
@@ -41,6 +43,7 @@ _COURSE = {
     "superpixels": 0,
     "smooth": 0.0,
     "enlarge": "nearest",
+    "split": (),
 }
 _BEST = _COURSE | {
     "method": "hac",
@@ -68,6 +71,13 @@ Normalize = Annotated[
     PlainSerializer(lambda normalization: normalization.name),
     WithJsonSchema({"type": "string", "examples": ["zscore"]}),
 ]
+
+
+def _split_text(value: object) -> object:
+    return (value.split(",") if value else ()) if isinstance(value, str | None) else value
+
+
+Splits = Annotated[tuple[NonNegativeInt, ...], BeforeValidator(_split_text)]
 
 
 def _describe_input(schema: dict[str, Any]) -> None:
@@ -127,6 +137,11 @@ class Settings(BaseModel):
     enlarge: Literal["nearest", "edges"] = Field(
         title="Enlarging", description="Labels return to full size in blocks or along edges."
     )
+    split: Splits = Field(
+        max_length=64,
+        title="Split segments",
+        description="Afterwards, each of these segments in turn is clustered into two.",
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -155,7 +170,8 @@ class Settings(BaseModel):
         return cls.parse({name: value or None for name, value in fields.items()})
 
     def as_text(self) -> dict[str, str]:
-        fields = self.model_dump() | {"features": ",".join(map(str, self.features))}
+        lists = {name: ",".join(map(str, getattr(self, name))) for name in ("features", "split")}
+        fields = self.model_dump() | lists
         return {name: "" if value is None else str(value) for name, value in fields.items()}
 
     def changes_from(self, preset: str) -> list[str]:

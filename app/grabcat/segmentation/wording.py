@@ -26,6 +26,8 @@ def value_in_words(settings: Settings, field: str) -> str:
             feature.title if weight == 1 else f"{feature.title} ×{weight:g}"
             for feature, weight in settings.features
         )
+    if field == "split":
+        return ", ".join(map(str, value)) or "None"
     if field == "normalize":
         return settings.normalize.title
     if isinstance(value, bool):

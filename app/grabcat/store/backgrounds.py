@@ -12,14 +12,14 @@ from grabcat.store.images import StoredImage, get_image
 Background = Annotated[
     str,
     Field(
-        pattern=r"^(none|#[0-9a-fA-F]{6}|sample:[a-z]+|image:[0-9a-f]+)$",
-        description="none, #rrggbb, sample:NAME or image:ID",
+        pattern=r"^(none|blur|#[0-9a-fA-F]{6}|sample:[a-z]+|image:[0-9a-f]+)$",
+        description="none, blur (the photo's own), #rrggbb, sample:NAME or image:ID",
     ),
 ]
 
 
 def find_background(workspace: Workspace, background: Background) -> Photo | str | None:
-    """A picture, a colour, or None for transparent."""
+    """A picture, a colour, BLUR, or None for transparent."""
     kind, _, name = background.partition(":")
     if kind == "sample":
         return find_sample(name).photo(workspace.store.cache)

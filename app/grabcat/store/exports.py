@@ -2,26 +2,59 @@
 
 from typing import Literal
 
+import numpy as np
 from PIL import Image
 
-from grabcat.cutout.composite import composite
+from grabcat.cutout.scene import Scene, box_round
 from grabcat.imaging.photo import Photo
-from grabcat.imaging.resize import resize_nearest
+from grabcat.imaging.pixels import Size
+from grabcat.imaging.resize import resize_nearest, resize_smoothly
+from grabcat.runtime.arrays import Pixels
 from grabcat.store.backgrounds import find_background
 from grabcat.store.images import StoredImage
 from grabcat.store.selections import Selection
 
 Export = Literal["composite", "cutout", "mask"]
 
+_PREVIEW_SIDE = 1000
 
-def export(image: StoredImage, kind: Export, screen: bool = False) -> Image.Image:
-    photo, mask = image.photo, Selection.of(image).mask()
-    if screen:
-        mask = resize_nearest(mask, photo.screen_size)
-    if kind == "mask":
-        return Image.fromarray(mask).convert("L")
-    chosen = find_background(image.workspace, image.background) if kind == "composite" else None
-    background = (
-        (chosen.preview if screen else chosen.pixels) if isinstance(chosen, Photo) else chosen
+
+def export(
+    image: StoredImage,
+    kind: Export,
+    screen: bool = False,
+    longest_side: int | None = None,
+    crop: bool = False,
+) -> Image.Image:
+    longest_side = _PREVIEW_SIDE if screen else longest_side
+    if kind == "composite":
+        return Image.fromarray(scene_of(image, screen).draw(longest_side, crop))
+    if kind == "cutout":
+        pixels = cutout_of(image, screen)
+        alpha = pixels[..., 3]
+    else:
+        pixels = alpha = Selection.of(image).mask() * np.uint8(255)
+    if crop and alpha.any():
+        pixels = pixels[box_round(alpha)]
+    resize = resize_smoothly if kind == "cutout" else resize_nearest
+    size = Size.of(pixels)
+    return Image.fromarray(resize(pixels, size.within(longest_side) if longest_side else size))
+
+
+def cutout_of(image: StoredImage, screen: bool = False) -> Pixels:
+    """RGBA of the photo's size, or of a preview's."""
+    selection, pixels = Selection.of(image), _pixels(image.photo, screen)
+    return image.photo.derived(
+        ("cut-out", selection.revision, image.finish.edges, Size.of(pixels)),
+        lambda: image.finish.cut(pixels, resize_nearest(selection.mask(), Size.of(pixels))),
     )
-    return Image.fromarray(composite(photo.screen if screen else photo.pixels, mask, background))
+
+
+def scene_of(image: StoredImage, screen: bool = False) -> Scene:
+    chosen = find_background(image.workspace, image.background)
+    background = _pixels(chosen, screen) if isinstance(chosen, Photo) else chosen
+    return image.finish.stage(_pixels(image.photo, screen), cutout_of(image, screen), background)
+
+
+def _pixels(photo: Photo, screen: bool) -> Pixels:
+    return photo.resized(photo.size.within(_PREVIEW_SIDE)) if screen else photo.pixels

@@ -5,6 +5,7 @@ import sqlite3
 from dataclasses import dataclass
 from typing import IO, Any, Literal
 
+from grabcat.cutout.finish import Finish
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.read import decode, read_image
@@ -16,7 +17,7 @@ from grabcat.store.folder import Workspace
 
 Role = Literal["photo", "background"]
 
-_SELECT = """SELECT id, role, name, width, height, notices, settings, background
+_SELECT = """SELECT id, role, name, width, height, notices, settings, background, finish
     FROM images WHERE workspace = ?"""
 _LONGEST_NAME = 200
 
@@ -31,6 +32,7 @@ class StoredImage:
     notices: list[str]
     saved_settings: dict[str, Any]
     background: str
+    finish: Finish
 
     @property
     def settings(self) -> Settings:
@@ -50,6 +52,10 @@ class StoredImage:
     def save_settings(self, settings: Settings) -> None:
         sql = "UPDATE images SET settings = ? WHERE id = ?"
         self.workspace.database.write(sql, settings.model_dump_json(), self.id)
+
+    def save_finish(self, finish: Finish) -> None:
+        sql = "UPDATE images SET finish = ? WHERE id = ?"
+        self.workspace.database.write(sql, finish.model_dump_json(), self.id)
 
     def delete(self) -> None:
         delete_files(self.workspace, [self.id])
@@ -105,4 +111,5 @@ def _from_row(workspace: Workspace, row: sqlite3.Row) -> StoredImage:
         notices=json.loads(row["notices"]),
         saved_settings=json.loads(row["settings"]),
         background=row["background"],
+        finish=Finish.model_validate_json(row["finish"]),
     )

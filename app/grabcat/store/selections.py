@@ -1,11 +1,13 @@
 """A photo's selection: a list of steps, of which undo and redo choose how many are in force."""
 
+import json
 from dataclasses import dataclass
 
 import numpy as np
 
+from grabcat.cutout.history import ForgetClick, Steps, mask_without, standing_hints
 from grabcat.cutout.masks import pack_mask, unpack_mask
-from grabcat.cutout.operations import Operation
+from grabcat.cutout.operations import Operation, SmartClick
 from grabcat.runtime.arrays import Mask
 from grabcat.runtime.errors import ConflictError
 from grabcat.store.images import StoredImage, found
@@ -31,28 +33,40 @@ class Selection:
         return cls(image, *found(rows))
 
     def mask(self) -> Mask:
-        size = self.image.size
-        return unpack_mask(self.packed, size) if self.packed else np.zeros(size.shape, bool)
+        return self._unpack(self.packed)
+
+    def history(self) -> Steps:
+        sql = """SELECT step, operation FROM selection_steps
+            WHERE image = ? AND step <= ? ORDER BY step"""
+        rows = self.image.workspace.database.rows(sql, self.image.id, self.step)
+        return {number: json.loads(operation) for number, operation in rows}
 
     def expect(self, revision: int | None) -> "Selection":
         if revision is not None and revision != self.revision:
             raise _conflict()
         return self
 
-    def apply(self, operation: Operation) -> "Selection":
-        """Add a step, in place of any that could be redone. One that changes nothing is dropped."""
-        before = self.mask()
-        after = operation.apply(before, self.image.photo)
-        if np.array_equal(before, after):
-            return self
-        database, step, packed = self.image.workspace.database, self.step + 1, pack_mask(after)
+    def apply(self, operation: Operation | ForgetClick) -> tuple["Selection", Mask]:
+        """Add a step, in place of any that could be redone; returns the new mask too."""
+        photo, history = self.image.photo, self.history()
+        if isinstance(operation, ForgetClick):
+            mask = mask_without(operation.step, history, photo, self._mask_after)
+        else:
+            mask = self.mask()
+            operation.apply(mask, photo, list(standing_hints(history).values()))
+        packed = pack_mask(mask)
+        # A click that changes nothing now still steers later ones.
+        unchanged = packed == self.packed if self.packed else not mask.any()
+        if unchanged and not isinstance(operation, SmartClick | ForgetClick):
+            return self, mask
+        database, step = self.image.workspace.database, self.step + 1
         with database.transaction():
             self._move_to(step)
             sql = "DELETE FROM selection_steps WHERE image = ? AND step >= ?"
             database.write(sql, self.image.id, step)
             sql = "INSERT INTO selection_steps VALUES (?, ?, ?, ?)"
             database.write(sql, self.image.id, step, operation.model_dump_json(), packed)
-        return Selection(self.image, self.revision + 1, step, step, packed)
+        return Selection(self.image, self.revision + 1, step, step, packed), mask
 
     def move(self, steps: int) -> "Selection":
         """Undo (-1) or redo (1), if there is such a step."""
@@ -61,6 +75,15 @@ class Selection:
         with self.image.workspace.database.transaction():
             self._move_to(self.step + steps)
             return self.of(self.image)
+
+    def _mask_after(self, step: int) -> Mask:
+        sql = "SELECT mask FROM selection_steps WHERE image = ? AND step = ?"
+        rows = self.image.workspace.database.rows(sql, self.image.id, step)
+        return self._unpack(rows[0]["mask"] if rows else None)
+
+    def _unpack(self, packed: bytes | None) -> Mask:
+        size = self.image.size
+        return unpack_mask(packed, size) if packed else np.zeros(size.shape, bool)
 
     def _move_to(self, step: int) -> None:
         sql = "UPDATE images SET step = ?, revision = revision + 1 WHERE id = ? AND revision = ?"

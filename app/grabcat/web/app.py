@@ -8,15 +8,18 @@ from pathlib import Path
 from fastapi import APIRouter, FastAPI
 from fastapi.concurrency import run_in_threadpool
 
-from grabcat.web.api import exports, images, samples, segmentation, selection
+from grabcat.web import evaluate, lab
+from grabcat.web.api import compositions, exports, images, samples, segmentation, selection
 from grabcat.web.errors import Problem, handle_errors
 from grabcat.web.guard import Guard
-from grabcat.web.pages import compare, library, studio
+from grabcat.web.pages import backgrounds, compare, compose, library, studio
 from grabcat.web.services import Services
 from grabcat.web.static import STATIC_URL, static_files
 
-_API = (images, samples, segmentation, selection, exports)
-_PAGES = (library, studio, compare)
+_API = [module.router for module in (images, samples, segmentation, selection, exports)]
+_API += [compositions.router, lab.api, evaluate.api]
+_PAGES = [module.router for module in (library, studio, compare, compose, backgrounds)]
+_PAGES += [lab.pages, evaluate.pages]
 
 
 def create_app(data_dir: Path) -> FastAPI:
@@ -41,13 +44,13 @@ def create_app(data_dir: Path) -> FastAPI:
     handle_errors(app)
 
     api = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}})
-    for module in _API:
-        api.include_router(module.router)
+    for router in _API:
+        api.include_router(router)
     # Routes that take files set a higher limit of their own.
     site = APIRouter(max_body_size=2**20)
     site.include_router(api)
-    for module in _PAGES:
-        site.include_router(module.router, include_in_schema=False)
+    for router in _PAGES:
+        site.include_router(router, include_in_schema=False)
     app.include_router(site)
     app.mount(STATIC_URL, static_files())
 

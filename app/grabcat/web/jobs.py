@@ -20,6 +20,8 @@ Result = TypeVar("Result")
 # Bytes for each of a photo's pixels: Pillow's copy and ours; labels, a picture and its encoding.
 DECODING_BYTES = 11
 _FULL_SIZE_BYTES = 14
+# A background and a canvas, whose sizes are not known until the subject has been cut out.
+COMPOSITING_MEMORY = 300 * 2**20
 
 
 def memory_for(photo: Photo, settings: Settings | None = None, full_size: bool = False) -> int:

@@ -10,6 +10,11 @@ function scopeOf(cause) {
   return cause?.closest("[data-error-scope]") ?? document.querySelector("[data-error-scope]");
 }
 
+/** A modal dialog covers the page's own corner. */
+function cornerForToasts() {
+  return document.querySelector("dialog:modal > form") ?? document.querySelector(".status-corner");
+}
+
 export function clearError(cause) {
   scopeOf(cause).querySelector(":scope > .error")?.remove();
 }
@@ -30,7 +35,7 @@ export function startTask(label, cancel) {
   toast.querySelector("[data-label]").textContent = label;
   toast.querySelector("button").hidden = !cancel;
   toast.querySelector("button").addEventListener("click", cancel);
-  const timer = setTimeout(() => document.querySelector(".status-corner").append(toast), SLOW_MS);
+  const timer = setTimeout(() => cornerForToasts().append(toast), SLOW_MS);
   return {
     progress(share) {
       const bar = toast.querySelector("progress");

@@ -16,3 +16,8 @@ export function showPicture(element, picture) {
   URL.revokeObjectURL(element.src);
   element.src = picture.src;
 }
+
+/** Give a workbench's frame, and the stage round it, a picture's shape. */
+export function setAspect(frame, aspect) {
+  for (const element of [frame, frame.parentElement]) element.style.setProperty("--aspect", aspect);
+}

@@ -2,6 +2,12 @@
 import { runTask } from "./feedback.js";
 import { errorFrom, pauseBecause } from "./http.js";
 
+const QUERIES = {
+  photo: () => `prepare=${document.cookie.includes("mode=cutout") ? "cutout" : "segment"}`,
+  layer: () => "role=photo",
+  background: () => "role=background",
+};
+
 /** Not `fetch`, which reports no upload progress. */
 function send(url, body, signal, task) {
   return new Promise((resolve, reject) => {
@@ -36,7 +42,7 @@ function upload(file, role, cause) {
       if (file.size > Number(mostBytes)) throw new Error(tooManyBytes);
       const body = new FormData();
       body.append("file", file);
-      const url = `/api/images?role=${role}&segment=${role === "photo"}`;
+      const url = `/api/images?${QUERIES[role]()}`;
       const image = await postFiles(url, body, signal, task);
       if (role === "photo") location.assign(`/studio/${image.id}`);
       else cause.dispatchEvent(new CustomEvent("uploaded", { detail: image, bubbles: true }));

@@ -1,25 +1,28 @@
-// The live composite and the choice of its background.
-import { clearError, showError } from "../lib/feedback.js";
-import htmx from "../lib/fragments.js";
-import { latestOnly, request } from "../lib/http.js";
+// The live composite, with its background and finish.
+import { listenForBackgrounds } from "../lib/background-picker.js";
+import { clearError, runTask, showError } from "../lib/feedback.js";
+import { latestOnly, request, requestJson } from "../lib/http.js";
 import { loadPicture, showPicture } from "../lib/pictures.js";
-import { saveInTurn } from "../lib/saving.js";
-import { api, chosen, pageUrl } from "./elements.js";
+import { allSaved, saveInTurn } from "../lib/saving.js";
+import { api, chosen, studio } from "./elements.js";
 import { selection } from "./selection.js";
-import { stage } from "./stage.js";
 
+// Matting the preview waits for the click before it to be painted.
+const SETTLE_MS = 60;
 const preview = document.getElementById("composite");
-const backgrounds = document.getElementById("backgrounds");
+const arrange = document.getElementById("arrange");
 const nextSignal = latestOnly();
 
 async function refresh() {
   const signal = nextSignal();
   const empty = selection.isEmpty;
-  if (chosen("view") === "composite") stage.refresh();
-  for (const link of document.querySelectorAll(".downloads [href*='/exports/']")) {
-    link.ariaDisabled = empty;
+  document.dispatchEvent(new Event("composite-changed"));
+  for (const control of [arrange, ...studio.querySelectorAll("[data-needs-selection]")]) {
+    control.ariaDisabled = empty;
   }
   try {
+    await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+    signal.throwIfAborted();
     if (!empty)
       showPicture(preview, await loadPicture(`${api}/exports/composite?screen=true`, signal));
     preview.hidden = empty;
@@ -29,32 +32,26 @@ async function refresh() {
   }
 }
 
-async function setBackground(background) {
+async function save(part, json) {
   clearError(preview);
   try {
-    await saveInTurn(() => request(`${api}/background`, { method: "PUT", json: { background } }));
+    await saveInTurn(() => request(`${api}/${part}`, { method: "PUT", json }));
     refresh();
   } catch (error) {
     showError(preview, error);
   }
 }
 
-function chooseColour(picker) {
-  Object.assign(picker.previousElementSibling, { value: picker.value, checked: true });
-  setBackground(picker.value);
-}
-
-backgrounds.addEventListener("change", ({ target }) => {
-  if (target.type === "color") chooseColour(target);
-  else setBackground(target.value);
+listenForBackgrounds((background) => save("background", { background }));
+document.getElementById("finish").addEventListener("change", () => {
+  save("finish", { edges: chosen("edges"), frame: chosen("frame") });
 });
-// Opening the picker already chooses its colour, since closing it unchanged fires nothing.
-backgrounds.addEventListener(
-  "click",
-  ({ target }) => target.type === "color" && chooseColour(target),
+arrange.addEventListener("click", () =>
+  runTask("Cutting out", arrange, async (signal) => {
+    await allSaved();
+    const json = { image: studio.dataset.image };
+    const { id } = await requestJson("/api/compositions", { method: "POST", json, signal });
+    location.assign(`/compose/${id}`);
+  }),
 );
-backgrounds.addEventListener("uploaded", async ({ detail }) => {
-  await setBackground(`image:${detail.id}`);
-  htmx.ajax("GET", `${pageUrl}/backgrounds`, { target: backgrounds, source: backgrounds });
-});
 selection.addEventListener("saved", refresh);

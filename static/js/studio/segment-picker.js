@@ -2,6 +2,7 @@
 import { chosen, frame, studio } from "./elements.js";
 import { HOVERED, Overlay } from "./overlay.js";
 import { selection } from "./selection.js";
+import { splitSegment } from "./settings-form.js";
 import { stage } from "./stage.js";
 
 const CLICKABLE_VIEWS = ["outlines", "mean", "false"];
@@ -25,6 +26,11 @@ function choose(region, take) {
     region.piece === undefined ? { segments: [region.label] } : { pieces: [region.piece] };
   const operation = { action: take ? "take" : "remove", settings, ...which };
   selection.apply(operation, (mask) => map.fill(mask, region, take ? 1 : 0));
+}
+
+function pick(region, take) {
+  if (chosen("scope") === "split") splitSegment(region.label);
+  else choose(region, take);
 }
 
 function regionUnder({ clientX, clientY }) {
@@ -78,7 +84,7 @@ frame.addEventListener("click", (event) => {
   if (!stage.result || !selection.mask) return;
   if (studio.dataset.view === "alone") return chips()[stage.segment].click();
   const region = regionUnder(event);
-  if (region) choose(region, !selection.mask[region.index]);
+  if (region) pick(region, !selection.mask[region.index]);
 });
 strip.addEventListener("pointerover", ({ target, pointerType }) => {
   if (pointerType === "mouse" && stage.result) light(regionOfChip(target) ?? resting());
@@ -91,14 +97,15 @@ strip.addEventListener("click", ({ target }) => {
   if (!region) return;
   // When segments are shown alone, the first click only turns to that one.
   if (chosen("view") === "alone" && region.label !== stage.segment) stepTo(region.label);
-  else choose(region, target.closest(".segment").ariaPressed !== "true");
+  else pick(region, target.closest(".segment").ariaPressed !== "true");
 });
 
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;
   if (!stage.result || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey)
     return;
-  if (target.matches("select, textarea, [type=number], [type=text]")) return;
+  if (target.closest("dialog") || target.matches("select, textarea, [type=number], [type=text]"))
+    return;
   const current = lit ?? regionOfChip(target);
   const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
   // A control that was only clicked should not swallow the course's keys.

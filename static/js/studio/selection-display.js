@@ -1,5 +1,5 @@
 // Showing the selection on the picture, and the buttons that change it as a whole.
-import { studio } from "./elements.js";
+import { size, studio } from "./elements.js";
 import { Overlay, SELECTED } from "./overlay.js";
 import { selection } from "./selection.js";
 
@@ -18,7 +18,7 @@ selection.addEventListener("saved", () => {
     // Not `disabled`, which would drop the keyboard's place.
     button.ariaDisabled = possible[button.dataset.action] === false;
   }
-  const share = (100 * pixels) / (studio.dataset.width * studio.dataset.height);
+  const share = (100 * pixels) / (size.width * size.height);
   document.getElementById("selection-summary").textContent = pixels
     ? `${share < 1 ? "Under 1" : Math.round(share)}% of the photo is selected.`
     : "Nothing is selected yet.";

@@ -14,10 +14,16 @@ const tasks = new WeakMap();
 let newest;
 let typing;
 
-function submit() {
+function submit(split = []) {
+  // Other settings number the segments anew, so by default splits are dropped.
+  byId("split").value = split;
   // Settings in the address would override the saved ones on reload.
   history.replaceState(null, "", pageUrl);
   byId("settings").dispatchEvent(new Event("settings-changed"));
+}
+
+export function splitSegment(label) {
+  submit([...stage.result.settings.split, label]);
 }
 
 function explainNormalization() {
@@ -70,10 +76,17 @@ function presentResult() {
   const { query, settings, preset } = segments.dataset;
   for (const radio of holder.querySelectorAll("[name=preset]"))
     radio.checked = radio.value === preset;
-  stage.present({ query, settings: JSON.parse(settings), k: segments.children.length });
+  stage.present({
+    query,
+    settings: JSON.parse(settings),
+    k: segments.querySelectorAll(".segment").length,
+  });
 }
 
 // Opening the page only reads; settings are saved when the user changes one.
 htmx.ajax("GET", `${pageUrl}/result`, { source: result, target: result });
+result.addEventListener("click", ({ target }) => {
+  if (target.closest("#unsplit")) submit(stage.result.settings.split.slice(0, -1));
+});
 prepareForm();
 listenForCuts(result, (k) => setNumber(byId("k"), k));

@@ -1,7 +1,7 @@
 // The picture on the stage: the chosen view of the newest segmentation.
 import { clearError, showError, startTask } from "../lib/feedback.js";
 import { latestOnly } from "../lib/http.js";
-import { loadPicture, showPicture } from "../lib/pictures.js";
+import { loadPicture, setAspect, showPicture } from "../lib/pictures.js";
 import { api, chosen, frame, studio } from "./elements.js";
 import { PieceMap } from "./piece-map.js";
 
@@ -37,7 +37,7 @@ class Stage extends EventTarget {
       ]);
       this.result = Object.assign(result, { map });
       showPicture(document.getElementById("picture"), picture);
-      setAspect(picture.width / picture.height);
+      setAspect(frame, picture.width / picture.height);
       document.getElementById("save-view").href = path;
       document.getElementById("download-labels").href = `${api}/views/labels?${result.query}`;
       studio.dataset.view = view;
@@ -57,11 +57,4 @@ class Stage extends EventTarget {
   }
 }
 
-function setAspect(aspect) {
-  for (const element of [frame, frame.parentElement]) element.style.setProperty("--aspect", aspect);
-}
-
 export const stage = new Stage();
-
-setAspect(studio.dataset.width / studio.dataset.height);
-document.getElementById("views").addEventListener("change", () => stage.refresh());

@@ -1,15 +1,20 @@
 """Adding, listing and deleting images."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response, UploadFile
+from fastapi import APIRouter, Query, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from PIL import Image
 from pydantic import BaseModel, Field
 
+from grabcat.cutout.selector import Selector
+from grabcat.imaging.photo import SCREEN_SIDE
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.read import open_image
+from grabcat.imaging.resize import resize_smoothly
 from grabcat.imaging.write import encode_for_screen
+from grabcat.runtime.errors import InputError
+from grabcat.store.compositions import made_from
 from grabcat.store.images import Role, StoredImage, add_image, list_images
 from grabcat.web.api.segmentation import screen_view
 from grabcat.web.dependencies import Own, OwnImage
@@ -38,16 +43,22 @@ class ListedImage(ImageInfo):
 
 @router.post("", max_body_size=MOST_BODY_BYTES)
 async def upload_image(
-    workspace: Own, jobs: Jobs, file: UploadFile, role: Role = "photo", segment: bool = False
+    workspace: Own,
+    jobs: Jobs,
+    file: UploadFile,
+    role: Role = "photo",
+    prepare: Literal["segment", "cutout"] | None = None,
 ) -> ImageInfo:
-    """With `segment`, the default segmentation starts at once, so it is ready sooner."""
+    """With `prepare`, the work for that mode of the studio starts at once."""
     header = await run_in_threadpool(open_image, file.file)
     memory = Size(*header.size).pixels * DECODING_BYTES
     name = file.filename or ""
     image = await jobs.heavy(lambda: add_image(workspace, file.file, name, role), memory)
-    if segment:
-        photo, settings = image.photo, image.settings
+    photo, settings = image.photo, image.settings
+    if prepare == "segment":
         jobs.ahead(lambda: screen_view(photo, settings, "outlines"), memory_for(photo, settings))
+    elif prepare == "cutout":
+        jobs.ahead(lambda: Selector(photo), memory_for(photo, settings) + 2 * photo.size.pixels)
     return ImageInfo.of(image)
 
 
@@ -63,7 +74,10 @@ async def get_image(image: OwnImage) -> ImageInfo:
 
 
 @router.delete("/{image_id}", status_code=204)
-def delete_image(image: OwnImage) -> None:
+def delete_image(image: OwnImage, made: bool = False) -> None:
+    """With `made`, the compositions made from the image are deleted too."""
+    for composition in made_from(image) if made else []:
+        composition.delete()
     image.delete()
 
 
@@ -73,9 +87,22 @@ def get_thumbnail(image: OwnImage) -> Response:
 
 
 @router.get("/{image_id}/preview", **PICTURE)
-async def get_preview(image: OwnImage, jobs: Jobs) -> Response:
-    """The photo at a screen's size."""
+async def get_preview(
+    image: OwnImage,
+    jobs: Jobs,
+    box: Annotated[list[int] | None, Query(min_length=4, max_length=4)] = None,
+) -> Response:
+    """The photo at a screen's size; with `box` (left, top, right, bottom), that part of it."""
     photo = image.photo
-    return await jobs.heavy(
-        lambda: picture(encode_for_screen(Image.fromarray(photo.screen))), memory_for(photo)
-    )
+
+    def work() -> Response:
+        if box is None:
+            return picture(encode_for_screen(Image.fromarray(photo.screen)))
+        left, top, right, bottom = box
+        if not (0 <= left < right <= photo.size.width and 0 <= top < bottom <= photo.size.height):
+            raise InputError(f"The box must lie within the {photo.size} photo.")
+        part = photo.pixels[top:bottom, left:right]
+        shown = resize_smoothly(part, Size.of(part).within(SCREEN_SIDE))
+        return picture(encode_for_screen(Image.fromarray(shown)))
+
+    return await jobs.heavy(work, memory_for(photo))

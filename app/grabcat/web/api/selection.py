@@ -6,8 +6,10 @@ import numpy as np
 from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 
+from grabcat.cutout.history import ForgetClick, standing_hints
 from grabcat.cutout.operations import BaseOperation, ChooseSegments, Operation
 from grabcat.imaging.resize import resize_nearest
+from grabcat.runtime.arrays import Mask
 from grabcat.store.selections import Selection
 from grabcat.web.dependencies import OwnImage
 from grabcat.web.jobs import Jobs, memory_for
@@ -26,21 +28,32 @@ class ScreenMask(BaseModel):
     runs: list[int] = Field(description="Lengths, row by row: unselected, selected, unselected...")
 
 
+class StandingClick(BaseModel):
+    step: int
+    point: tuple[int, int]
+    keep: bool
+
+
 class SelectionInfo(BaseModel):
     revision: int
     pixels: int = Field(description="How many of the photo's pixels are selected.")
     can_undo: bool
     can_redo: bool
+    clicks: list[StandingClick] = Field(description="Those that `forget` can take back.")
     screen: ScreenMask | None = Field(None, exclude_if=lambda screen: screen is None)
 
     @classmethod
-    def of(cls, selection: Selection, screen: bool) -> "SelectionInfo":
-        mask = selection.mask()
+    def of(cls, selection: Selection, mask: Mask, screen: bool) -> "SelectionInfo":
+        hints = standing_hints(selection.history())
         info = cls(
             revision=selection.revision,
             pixels=int(np.count_nonzero(mask)),
             can_undo=selection.step > 0,
             can_redo=selection.step < selection.steps,
+            clicks=[
+                StandingClick(step=step, point=hint.points[0], keep=hint.keep)
+                for step, hint in hints.items()
+            ],
         )
         if screen:
             width, height = size = selection.image.photo.screen_size
@@ -52,16 +65,18 @@ class SelectionInfo(BaseModel):
 
 @router.get("")
 async def get_selection(image: OwnImage, jobs: Jobs, screen: bool = False) -> SelectionInfo:
-    return await jobs.heavy(
-        lambda: SelectionInfo.of(Selection.of(image), screen), image.size.pixels
-    )
+    def work() -> SelectionInfo:
+        selection = Selection.of(image)
+        return SelectionInfo.of(selection, selection.mask(), screen)
+
+    return await jobs.heavy(work, image.size.pixels)
 
 
 @router.post("")
 async def change_selection(
     image: OwnImage,
     jobs: Jobs,
-    change: Annotated[Operation | UndoOrRedo, Body(discriminator="action")],
+    change: Annotated[Operation | ForgetClick | UndoOrRedo, Body(discriminator="action")],
     revision: int | None = None,
     screen: bool = False,
 ) -> SelectionInfo:
@@ -73,8 +88,9 @@ async def change_selection(
 
     def work() -> SelectionInfo:
         selection = Selection.of(image).expect(revision)
-        if isinstance(change, UndoOrRedo):
-            return SelectionInfo.of(selection.move(-1 if change.action == "undo" else 1), screen)
-        return SelectionInfo.of(selection.apply(change), screen)
+        if not isinstance(change, UndoOrRedo):
+            return SelectionInfo.of(*selection.apply(change), screen)
+        selection = selection.move(-1 if change.action == "undo" else 1)
+        return SelectionInfo.of(selection, selection.mask(), screen)
 
-    return await jobs.edit(work, memory_for(image.photo, settings) + 4 * image.size.pixels)
+    return await jobs.edit(work, memory_for(image.photo, settings) + 5 * image.size.pixels)

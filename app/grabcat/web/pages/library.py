@@ -8,7 +8,9 @@ from PIL import Image
 
 from grabcat.imaging.samples import PHOTOS, find_sample
 from grabcat.imaging.write import encode
+from grabcat.store.compositions import list_compositions, made_from
 from grabcat.store.images import add_image, list_images
+from grabcat.web.api.compositions import OwnComposition
 from grabcat.web.dependencies import Own, OwnImage, Shared
 from grabcat.web.jobs import Jobs
 from grabcat.web.templating import page
@@ -19,7 +21,8 @@ router = APIRouter()
 @router.get("/")
 def library(workspace: Own) -> Response:
     photos, backgrounds = list_images(workspace, "photo"), list_images(workspace, "background")
-    return page("library/page.html", photos=photos, backgrounds=backgrounds, samples=PHOTOS)
+    shelves = {"photos": photos, "backgrounds": backgrounds, "samples": PHOTOS}
+    return page("library/page.html", compositions=list_compositions(workspace), **shelves)
 
 
 @router.post("/samples/{name}")
@@ -33,10 +36,20 @@ async def open_sample(name: str, workspace: Own, jobs: Jobs) -> Response:
     return RedirectResponse(f"/studio/{await jobs.quick(copy_to_library)}", 303)
 
 
-@router.delete("/library/{image_id}")
-def delete_from_library(image: OwnImage) -> Response:
-    image.delete()
-    return library(image.workspace)
+@router.get("/library/{image_id}/delete")
+def ask_before_deleting(image: OwnImage) -> Response:
+    about = {
+        "name": image.name,
+        "url": f"/api/images/{image.id}",
+        "is_photo": image.role == "photo",
+    }
+    return page("library/delete.html", compositions=made_from(image), **about)
+
+
+@router.get("/library/compositions/{composition_id}/delete")
+def ask_before_deleting_composition(composition: OwnComposition) -> Response:
+    about = {"name": composition.name, "url": f"/api/compositions/{composition.id}"}
+    return page("library/delete.html", compositions=[], is_photo=False, **about)
 
 
 @router.get("/compiling")

@@ -25,7 +25,7 @@ def form_context(settings: Settings) -> dict[str, Any]:
 
 def matching_preset(settings: Settings) -> str | None:
     preset = settings.nearest_preset()
-    return preset if set(settings.changes_from(preset)) <= {"k", "seed"} else None
+    return preset if set(settings.changes_from(preset)) <= {"k", "seed", "split"} else None
 
 
 async def _read_form(request: Request) -> Settings:

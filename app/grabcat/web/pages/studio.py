@@ -1,44 +1,55 @@
 """The studio, where one photo is segmented, selected from and composited."""
 
+from typing import Literal
+
 from fastapi import APIRouter, Request, Response
 
 from grabcat.clustering.dendrogram import dendrogram
-from grabcat.imaging.samples import BACKGROUNDS
 from grabcat.runtime.errors import InputError
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import FALSE_COLOURS, VIEWS
-from grabcat.store.images import StoredImage, list_images
+from grabcat.store.images import StoredImage
 from grabcat.store.pins import list_pins
 from grabcat.web.api.segmentation import segment_image, settings_in_query
 from grabcat.web.dependencies import OwnImage
 from grabcat.web.jobs import Jobs
+from grabcat.web.pages.backgrounds import background_choices
 from grabcat.web.pages.settings_form import FormSettings, form_context, matching_preset
 from grabcat.web.templating import page
 
 router = APIRouter(prefix="/studio/{image_id}")
 
+Mode = Literal["segment", "cutout"]
+
+_DEFAULT = Settings.parse({})
 _DENDROGRAM_LEAVES = 40
 
 
 @router.get("")
-def studio(request: Request, image: OwnImage) -> Response:
+def studio(request: Request, image: OwnImage, mode: Mode | None = None) -> Response:
+    """Opens in the mode last chosen, unless the query names one or gives settings."""
+    remembered = "segment" if request.query_params else request.cookies.get("mode")
+    shared = {"image": image} | background_choices(image.workspace, image.background)
+    if (mode or remembered) == "cutout":
+        return page("studio/cutout.html", notices=image.notices, **shared)
+    return page("studio/segment.html", **_segment_context(request, image), **shared)
+
+
+def _segment_context(request: Request, image: StoredImage) -> dict[str, object]:
     """Settings in the query open that segmentation, and are kept once something is changed."""
     notices = image.notices
     try:
         settings = settings_in_query(request, image)
     except InputError as error:
-        settings = Settings.parse({})
+        settings = _DEFAULT
         notices = [*notices, f"The default settings are shown, not those asked for. {error}"]
-    return page(
-        "studio/page.html",
+    return form_context(settings) | {
         # The default segments are quick, so they come with the page, ahead of its scripts.
-        fresh=settings.model_dump() == image.saved_settings == Settings.parse({}).model_dump(),
-        notices=notices,
-        views={name: view for name, view in VIEWS.items() if name != "labels"},
-        pins=list_pins(image),
-        **_background_context(image),
-        **form_context(settings),
-    )
+        "fresh": settings == _DEFAULT and image.saved_settings == _DEFAULT.model_dump(mode="json"),
+        "notices": notices,
+        "views": {name: view for name, view in VIEWS.items() if name != "labels"},
+        "pins": list_pins(image),
+    }
 
 
 @router.get("/preset")
@@ -51,7 +62,11 @@ def preset_form(image: OwnImage, preset: str, k: int | None = None) -> Response:
 @router.post("/result")
 async def result(request: Request, image: OwnImage, jobs: Jobs, settings: FormSettings) -> Response:
     segmentation = await segment_image(jobs, image, settings, save=request.method == "POST")
-    tree, leaves = segmentation.tree, max(_DENDROGRAM_LEAVES, settings.k + 8)
+    # Once a segment is split, the segments are no longer a cut of the tree.
+    tree, leaves = (
+        None if settings.split else segmentation.tree,
+        max(_DENDROGRAM_LEAVES, settings.k + 8),
+    )
     branches = await jobs.quick(lambda: dendrogram(tree, leaves)) if tree else None
     leaf_labels = segmentation.point_labels[branches.leaves if branches else []]
     return page(
@@ -62,13 +77,3 @@ async def result(request: Request, image: OwnImage, jobs: Jobs, settings: FormSe
         dendrogram=branches,
         leaf_colours=segmentation.colors[leaf_labels],
     )
-
-
-@router.get("/backgrounds")
-def backgrounds(image: OwnImage) -> Response:
-    return page("studio/backgrounds.html", **_background_context(image))
-
-
-def _background_context(image: StoredImage) -> dict[str, object]:
-    uploads = list_images(image.workspace, "background")
-    return {"image": image, "sample_backgrounds": BACKGROUNDS, "own_backgrounds": uploads}

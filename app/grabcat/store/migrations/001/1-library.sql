@@ -23,6 +23,7 @@ CREATE TABLE images (
     notices TEXT NOT NULL,
     settings TEXT NOT NULL,
     background TEXT NOT NULL DEFAULT 'none',
+    finish TEXT NOT NULL DEFAULT '{}',
     step INTEGER NOT NULL DEFAULT 0,  -- how many selection steps are in force; later ones can be redone
     revision INTEGER NOT NULL DEFAULT 0,
     created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,

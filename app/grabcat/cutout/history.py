@@ -1,0 +1,61 @@
+"""Reading a selection's list of steps: which clicks stand, and redoing it without one of them."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+from grabcat.cutout.operations import BaseOperation, Operation
+from grabcat.cutout.selector import Hint
+from grabcat.imaging.photo import Photo
+from grabcat.runtime.arrays import Mask
+from grabcat.runtime.cancel import check_cancelled
+from grabcat.runtime.errors import InputError
+
+Steps = Mapping[int, Mapping[str, Any]]  # each operation as JSON, by its number from 1
+
+_OPERATION: TypeAdapter[Operation] = TypeAdapter(Operation)
+_FRESH_STARTS = ("clear", "invert", "guess")
+
+
+class ForgetClick(BaseOperation):
+    """Redo the selection as if one click or stroke had not been made."""
+
+    action: Literal["forget"]
+    step: int
+
+
+def standing_hints(steps: Steps) -> dict[int, Hint]:
+    hints: dict[int, Hint] = {}
+    for number, step in steps.items():
+        if step["action"] == "click":
+            hints[number] = Hint([(x, y) for x, y in step["points"]], step["keep"])
+        elif step["action"] == "forget":
+            hints.pop(step["step"], None)
+        elif step["action"] in _FRESH_STARTS:
+            hints.clear()
+    return hints
+
+
+def mask_without(click: int, steps: Steps, photo: Photo, mask_after: Callable[[int], Mask]) -> Mask:
+    """Replay the steps from the first forgotten click, whose effect later masks still hold."""
+    if click not in standing_hints(steps):
+        raise InputError(f"Step {click} is not a click that still stands.")
+    forgettings = {
+        number: step["step"] for number, step in steps.items() if step["action"] == "forget"
+    }
+    fresh = max(
+        (number for number, step in steps.items() if step["action"] in _FRESH_STARTS), default=0
+    )
+    first = min(number for number in (click, *forgettings.values()) if number > fresh)
+    skipped = {click, *forgettings, *forgettings.values()}
+    mask = mask_after(first - 1)
+    done: dict[int, Mapping[str, Any]] = {}
+    for number, step in steps.items():
+        if number in skipped:
+            continue
+        if number > first:
+            check_cancelled()
+            _OPERATION.validate_python(step).apply(mask, photo, list(standing_hints(done).values()))
+        done[number] = step
+    return mask

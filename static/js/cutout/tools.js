@@ -1,0 +1,57 @@
+// What a path over the photo does with the chosen tool, and its sketch while it is drawn.
+import { chosen, frame, size, studio } from "../studio/elements.js";
+import { selection } from "../studio/selection.js";
+
+const HINTS = {
+  smart: ["Click or scribble on what is missing.", "Click or scribble on what should go."],
+  box: ["Drag a box round a thing to keep it.", "Drag a box to remove all that is in it."],
+  brush: ["Paint exactly what to keep.", "Erase exactly what should go."],
+  move: ["Drag to move the zoomed photo.", "Drag to move the zoomed photo."],
+};
+const MOST_POINTS = 2000;
+const sketch = document.querySelector("#sketch path");
+
+/** From CSS pixels to the photo's. */
+const inPhoto = (length) => (length * size.width) / frame.getBoundingClientRect().width;
+const brushRadius = () => {
+  const radius = inPhoto(document.getElementById("brush-size").valueAsNumber);
+  return Math.min(Math.max(Math.round(radius), 1), 2000);
+};
+
+export function showSketch(points) {
+  const tool = chosen("tool");
+  const [[left, top], [right, bottom]] = [points[0], points.at(-1)];
+  const box = `M${left} ${top}H${right}V${bottom}H${left}Z`;
+  sketch.setAttribute("d", tool === "box" ? box : `M${points[0]}L${points.join(" ")}`);
+  sketch.setAttribute(
+    "stroke-width",
+    tool === "brush" ? 2 * brushRadius() : inPhoto(tool === "box" ? 3 : 8),
+  );
+}
+
+export function clearSketch() {
+  sketch.removeAttribute("d");
+}
+
+export function useTool(path) {
+  const keep = chosen("polarity") === "keep";
+  const every = Math.ceil(path.length / MOST_POINTS);
+  const points = path.filter((_, index) => index % every === 0);
+  const tool = chosen("tool");
+  if (tool === "brush") {
+    selection.apply({ action: "brush", points, radius: brushRadius(), keep });
+  } else if (tool === "box" && path.length > 1) {
+    selection.apply({ action: "box", points: [path[0], path.at(-1)], keep });
+  } else {
+    selection.apply({ action: "click", points, keep });
+  }
+}
+
+function explain() {
+  const hint = HINTS[chosen("tool")][chosen("polarity") === "keep" ? 0 : 1];
+  document.getElementById("tool-hint").textContent = hint;
+}
+
+studio.addEventListener("change", explain);
+selection.addEventListener("saved", clearSketch);
+explain();

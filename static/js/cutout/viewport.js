@@ -1,0 +1,85 @@
+// Zooming and panning the photo, and fetching its detail once it is shown larger than the preview.
+import { showError } from "../lib/feedback.js";
+import { latestOnly } from "../lib/http.js";
+import { loadPicture, showPicture } from "../lib/pictures.js";
+import { api, frame, size, studio } from "../studio/elements.js";
+
+const MOST_ZOOM = 24;
+const REST_MS = 200;
+const stage = frame.parentElement;
+const detail = document.getElementById("detail");
+const nextSignal = latestOnly();
+const view = { zoom: 1, x: 0, y: 0 };
+let resting;
+
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+
+/** The photo's pixel under a place on the screen, or the nearest one. */
+export function photoPoint(clientX, clientY) {
+  const { left, top, width, height } = frame.getBoundingClientRect();
+  return [
+    clamp(Math.floor(((clientX - left) / width) * size.width), 0, size.width - 1),
+    clamp(Math.floor(((clientY - top) / height) * size.height), 0, size.height - 1),
+  ];
+}
+
+export function placeAt(element, [x, y]) {
+  element.style.left = `${(100 * (x + 0.5)) / size.width}%`;
+  element.style.top = `${(100 * (y + 0.5)) / size.height}%`;
+}
+
+export function pan(across, down) {
+  const slack = (inner, outer) => Math.max(0, (inner * view.zoom - outer) / 2);
+  const [wide, tall] = [
+    slack(frame.offsetWidth, stage.clientWidth),
+    slack(frame.offsetHeight, stage.clientHeight),
+  ];
+  view.x = clamp(view.x + across, -wide, wide);
+  view.y = clamp(view.y + down, -tall, tall);
+  frame.style.translate = `${view.x}px ${view.y}px`;
+  frame.style.setProperty("--zoom", view.zoom);
+  clearTimeout(resting);
+  resting = setTimeout(loadDetail, REST_MS);
+}
+
+/** Zoom by `factor`, holding still a place on the screen, by default the middle. */
+export function zoom(factor, clientX, clientY) {
+  const { left, top, width, height } = stage.getBoundingClientRect();
+  const [middleX, middleY] = [left + width / 2, top + height / 2];
+  const before = view.zoom;
+  view.zoom = clamp(before * factor, 1, MOST_ZOOM);
+  const growth = 1 - view.zoom / before;
+  pan(
+    ((clientX ?? middleX) - middleX - view.x) * growth,
+    ((clientY ?? middleY) - middleY - view.y) * growth,
+  );
+}
+
+async function loadDetail() {
+  const signal = nextSignal();
+  detail.hidden ||= view.zoom === 1;
+  if (view.zoom === 1 || size.width <= document.getElementById("picture").naturalWidth) return;
+  const bounds = stage.getBoundingClientRect();
+  const [left, top] = photoPoint(bounds.left, bounds.top);
+  const [right, bottom] = photoPoint(bounds.right, bounds.bottom).map((last) => last + 1);
+  const query = [left, top, right, bottom].map((side) => `box=${side}`).join("&");
+  try {
+    showPicture(detail, await loadPicture(`${api}/preview?${query}`, signal));
+    placeAt(detail, [left - 0.5, top - 0.5]);
+    detail.style.width = `${(100 * (right - left)) / size.width}%`;
+    detail.style.height = `${(100 * (bottom - top)) / size.height}%`;
+    detail.hidden = false;
+  } catch (error) {
+    showError(frame, error);
+  }
+}
+
+stage.addEventListener("wheel", (event) => {
+  event.preventDefault();
+  zoom(Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 400)), event.clientX, event.clientY);
+});
+studio.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-zoom]");
+  if (button) zoom(Number(button.dataset.zoom));
+});
+addEventListener("resize", () => pan(0, 0));
