@@ -5,6 +5,8 @@ import sys
 import numpy as np
 
 import grabcat
+from grabcat.evaluation.datasets.sources import open_files
+from grabcat.evaluation.datasets.survey import survey
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import resize_bicubic
 from tests.data import DATA
@@ -30,11 +32,6 @@ def points(pixels, features):
 
 def labelled(name):
     """Each photo of a dataset with its truth: 255 foreground, 0 background, 128 unknown."""
-    images, masks = ("imgs", "gt") if name == "cats" else ("images", "masks")
-    by_stem = {path.stem.lower(): path for path in (DATA / name / masks).iterdir()}
-    for path in sorted((DATA / name / images).iterdir()):
-        if path.is_file():
-            truth = grabcat.read_image(by_stem[path.stem.lower()])[..., 0]
-            if name == "pets":
-                truth = np.array([0, 255, 0, 128], np.uint8)[truth]
-            yield grabcat.read_image(path), truth
+    with open_files(DATA / name) as files:
+        for example in sorted(survey(files).examples, key=lambda example: example.name):
+            yield example.pixels(), example.truth()

@@ -24,6 +24,9 @@ MOST_CHANNELS = 128
 _ASSUMED_CHANNELS = 16  # for estimating cost before the function has run
 _BUILT_IN_NAMES = frozenset(FEATURES) | frozenset(NORMALIZATIONS)
 
+# The code of the plugin that added each feature or normalisation, as it was when loaded.
+PLUGIN_SOURCES: dict[Feature | Normalization, tuple[str, bytes]] = {}
+
 
 class PluginError(GrabCatError):
     """A user's function failed or returned something unusable."""
@@ -42,18 +45,24 @@ def register_normalization(function: Function) -> Function:
 
 
 def load_plugin(path: Path) -> None:
-    before = FEATURES | NORMALIZATIONS
+    before = _registered()
     try:
+        source = path.name, path.read_bytes()
         runpy.run_path(str(path))
     except Exception as error:
         raise PluginError(
             f"The plugin {path.name} failed: {_describe(error, str(path))}"
         ) from error
-    if before == FEATURES | NORMALIZATIONS:
+    if not (added := _registered() - before):
         raise PluginError(
             f"The plugin {path.name} adds nothing. Put @grabcat.register_feature or "
             "@grabcat.register_normalization above each function to offer."
         )
+    PLUGIN_SOURCES.update(dict.fromkeys(added, source))
+
+
+def _registered() -> set[Feature | Normalization]:
+    return {*FEATURES.values(), *NORMALIZATIONS.values()}
 
 
 def as_feature(function: UserFunction) -> Feature:

@@ -19,6 +19,7 @@ class Normalization:
     title: str
     explanation: str
     compute: Callable[[Floats], Floats]
+    formula: str = ""  # in plain text, for write-ups
 
 
 def zscore(values: Floats) -> Floats:
@@ -61,12 +62,36 @@ def _scaled(centred: Floats, spread: Floats, size: Floats) -> Floats:
 
 
 _BUILT_IN = [
-    Normalization("none", "None", "Raw values, so the widest-ranging feature rules.", np.array),
-    Normalization("zscore", "Z-score", "Each channel gets mean 0 and deviation 1.", zscore),
-    Normalization("minmax", "Min-max", "Each channel is stretched from 0 to 1.", minmax),
-    Normalization("robust", "Robust", "Each channel gets median 0 and quartiles 1 apart.", robust),
     Normalization(
-        "whiten", "Whitening", "Z-score, and what channels say twice counts once.", whiten
+        "none", "None", "Raw values, so the widest-ranging feature rules.", np.array, "f’ = f"
+    ),
+    Normalization(
+        "zscore",
+        "Z-score",
+        "Each channel gets mean 0 and deviation 1.",
+        zscore,
+        "f’ = (f − m) / s for each channel, where m = Σf / n and s² = Σ(f − m)² / (n − 1)",
+    ),
+    Normalization(
+        "minmax",
+        "Min-max",
+        "Each channel is stretched from 0 to 1.",
+        minmax,
+        "f’ = (f − min f) / (max f − min f) for each channel",
+    ),
+    Normalization(
+        "robust",
+        "Robust",
+        "Each channel gets median 0 and quartiles 1 apart.",
+        robust,
+        "f’ = (f − median) / (upper quartile − lower quartile) for each channel",
+    ),
+    Normalization(
+        "whiten",
+        "Whitening",
+        "Z-score, and what channels say twice counts once.",
+        whiten,
+        "f’ = C^(−1/2)·z, where z is the z-scored f and C is its covariance matrix",
     ),
 ]
 NORMALIZATIONS = {normalization.name: normalization for normalization in _BUILT_IN}

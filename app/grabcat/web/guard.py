@@ -6,12 +6,14 @@ from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from grabcat.evaluation.datasets.sources import MOST_LISTING_BYTES, MOST_ZIP_BYTES, TOO_LARGE
 from grabcat.imaging.read import MOST_BYTES, TOO_MANY_BYTES
 from grabcat.runtime.errors import ForbiddenError, GrabCatError, TooLargeError
 from grabcat.web.errors import error_response
 from grabcat.web.static import STATIC_URL
 
 MOST_BODY_BYTES = MOST_BYTES + 2**16  # room for the multipart wrapping
+MOST_DATASET_BYTES = MOST_ZIP_BYTES + MOST_LISTING_BYTES
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; object-src 'none'; "
@@ -72,5 +74,6 @@ def _check_origin(request: Request) -> None:
 
 def _check_length(request: Request) -> None:
     length = request.headers.get("content-length", "")
-    if length.isdigit() and int(length) > MOST_BODY_BYTES:
-        raise TooLargeError(TOO_MANY_BYTES)
+    is_dataset = request.url.path == "/api/datasets"
+    if length.isdigit() and int(length) > (MOST_DATASET_BYTES if is_dataset else MOST_BODY_BYTES):
+        raise TooLargeError(TOO_LARGE if is_dataset else TOO_MANY_BYTES)

@@ -17,6 +17,7 @@ class Feature:
     channels: int
     # A channel whose whole range is no more than this holds only noise, and is made constant.
     noise: float = 0.0
+    formula: str = ""  # in plain text, for write-ups
 
 
 _BUILT_IN = [
@@ -26,6 +27,7 @@ _BUILT_IN = [
         "Red, green and blue as stored; enough when the subject's colours are its own.",
         colour.rgb,
         channels=3,
+        formula="f = (r, g, b), each from 0 to 255",
     ),
     Feature(
         "xy",
@@ -33,6 +35,7 @@ _BUILT_IN = [
         "Column and row; keeps segments together when far-apart things share a colour.",
         place.xy,
         channels=2,
+        formula="f = (x, y), the column and row in the shrunk picture, counted from 1",
     ),
     Feature(
         "lab",
@@ -41,6 +44,7 @@ _BUILT_IN = [
         colour.lab,
         channels=3,
         noise=2.3,  # the least difference that the eye notices
+        formula="f = (L, a, b), the CIELAB coordinates of the sRGB colour",
     ),
     Feature(
         "hsv",
@@ -49,6 +53,7 @@ _BUILT_IN = [
         colour.hsv,
         channels=3,
         noise=0.02,
+        formula="f = (s·v·cos h, s·v·sin h, v), for hue h, saturation s and value v",
     ),
     Feature(
         "gradient",
@@ -57,6 +62,7 @@ _BUILT_IN = [
         structure.gradient,
         channels=1,
         noise=0.2,
+        formula="f = |∇ blur(L, 1)|, for lightness L and a Gaussian blur of that deviation",
     ),
     Feature(
         "edges",
@@ -64,6 +70,7 @@ _BUILT_IN = [
         "The density of Canny edges nearby; tells busy areas from plain ones.",
         structure.edges,
         channels=1,
+        formula="f = blur(Canny(blur(L, 1)), 4), for lightness L and Gaussian blurs",
     ),
     Feature(
         "texture",
@@ -72,6 +79,8 @@ _BUILT_IN = [
         structure.texture,
         channels=3,
         noise=0.3,
+        formula="f = log(blur(|blur(L, s) − blur(L, t)|, 3) + 0.3), for lightness L and (s, t) "
+        "= (0, 1), (1, 2), (2, 4)",
     ),
     Feature(
         "sift",
@@ -80,6 +89,8 @@ _BUILT_IN = [
         structure.sift,
         channels=32,
         noise=0.05,
+        formula="f = h / (|h| + 0.5), where h holds the gradient strength in 8 directions in "
+        "each of 2 × 2 cells round the pixel",
     ),
     Feature(
         "border",
@@ -88,6 +99,8 @@ _BUILT_IN = [
         "things of any colour.",
         place.border,
         channels=2,
+        formula="f = (√d₁, √d₂), the least contrast crossed on a path of superpixels from the "
+        "nearest side and from the next nearest",
     ),
     Feature(
         "sides",
@@ -96,6 +109,8 @@ _BUILT_IN = [
         "subject is cut off by the frame.",
         place.sides,
         channels=4,
+        formula="f = log(d) for each of the four sides, where d is the dye from that side after"
+        " diffusing between superpixels of like colour",
     ),
     Feature(
         "subject",
@@ -105,6 +120,8 @@ _BUILT_IN = [
         subject.subject,
         channels=1,
         noise=0.01,
+        formula="f = p, after 3 rounds of p = sigmoid(2·diffuse(log(P(look | p) / P(look | 1 − "
+        "p)) + prior)); the prior favours enclosed, central places",
     ),
 ]
 FEATURES = {feature.name: feature for feature in _BUILT_IN}

@@ -1,0 +1,95 @@
+"""`grabcat evaluate`."""
+
+import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from grabcat.cli.options import plugin_option, settings_options
+from grabcat.cli.output import tell
+from grabcat.evaluation.batch import run_sweep
+from grabcat.evaluation.combinations import every_combination, homework_sweep
+from grabcat.evaluation.datasets.generated import generated_files
+from grabcat.evaluation.datasets.sources import open_files
+from grabcat.evaluation.datasets.survey import Example, Survey, survey
+from grabcat.evaluation.sweep import Outcome
+from grabcat.evaluation.table import Tally, rows_of, text_table
+from grabcat.runtime.errors import InputError
+from grabcat.runtime.parallel import THREADS
+from grabcat.segmentation.settings import Settings
+
+Values = tuple[str, ...]
+
+
+@click.command()
+@click.argument("dataset", type=click.Path(exists=True, path_type=Path), required=False)
+@click.option("--homework", is_flag=True, help="Run the homework sweep.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
+@click.option("--foreground", multiple=True, help="A mask value that marks the foreground.")
+@click.option("--unknown", multiple=True, help="A mask value that counts nowhere.")
+@settings_options(multiple=True)
+@plugin_option
+def evaluate(
+    dataset: Path | None,
+    homework: bool,
+    as_json: bool,
+    foreground: Values,
+    unknown: Values,
+    **fields: Values,
+) -> None:
+    """Score settings on DATASET, a folder or zip of photos and masks, or on generated scenes.
+
+    Settings start from the course preset. Repeat an option to try each of its values.
+    """
+    values = {name: [text or None for text in texts] for name, texts in fields.items() if texts}
+    if homework and values:
+        raise InputError("--homework chooses its own settings. Leave out one or the other.")
+    sweep = homework_sweep() if homework else every_combination(values)
+    with open_files(dataset) if dataset else nullcontext(generated_files()) as files:
+        found = survey(files)
+        tell(f"Left out {path}: {reason}" for path, reason in found.left_out.items())
+        _settle_meaning(found, foreground, unknown)
+        tallies = _run(found.examples, sweep)
+    if not any(tally.images for tally in tallies):
+        raise InputError("No image could be scored.")
+    click.echo(
+        json.dumps([tally.summary() for tally in tallies], indent=2) if as_json else _table(tallies)
+    )
+
+
+def _settle_meaning(found: Survey, foreground: Values, unknown: Values) -> None:
+    held = f"They hold {', '.join(found.meaning)}."
+    if absent := {*foreground, *unknown} - set(found.meaning):
+        raise InputError(f"No mask has the value {min(absent)}. {held}")
+    if foreground:
+        for value in found.meaning:
+            found.meaning[value] = "foreground" if value in foreground else "background"
+    elif found.doubt:
+        raise InputError(f"{found.doubt} {held} Say which with --foreground and --unknown.")
+    found.meaning.update(dict.fromkeys(unknown, "unknown"))
+
+
+def _run(examples: list[Example], sweep: list[Settings]) -> list[Tally]:
+    failures: list[str] = []
+    with (
+        ThreadPoolExecutor(THREADS) as executor,
+        click.progressbar(examples, label="Scoring", show_pos=True, file=sys.stderr) as bar,
+    ):
+
+        def finished(example: Example, outcomes: list[Outcome]) -> None:
+            reasons = {outcome.remark for outcome in outcomes if outcome.score is None}
+            failures.extend(f"Not in the means: {example.name}: {why}" for why in sorted(reasons))
+            bar.update(1)
+
+        tallies = run_sweep(examples, sweep, executor, finished)
+    tell(failures)
+    return tallies
+
+
+def _table(tallies: list[Tally]) -> str:
+    columns = [one for one in zip(*text_table(rows_of(tallies)), strict=True) if any(one[1:])]
+    padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
+    return "\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True))

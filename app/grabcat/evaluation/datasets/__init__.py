@@ -1,0 +1,1 @@
+"""Finding photos and their true masks in a zip or a folder."""

@@ -1,0 +1,24 @@
+"""The built-in dataset: drawn scenes, whose masks are exact."""
+
+from functools import partial
+
+from PIL import Image
+
+from grabcat.evaluation.datasets.sources import Files
+from grabcat.imaging.pixels import Size
+from grabcat.imaging.scenes import balloons, sitting_cat
+from grabcat.imaging.write import encode
+
+GENERATED_NAME = "Generated scenes"
+_SIZE = Size(480, 320)
+_SCENES = [("cat", sitting_cat, 8), ("balloons", balloons, 4)]
+
+
+def generated_files() -> Files:
+    files: Files = {}
+    for name, draw, count in _SCENES:
+        for seed in range(count):
+            for folder, picture in zip(("images", "masks"), draw(_SIZE, seed), strict=True):
+                content = encode(Image.fromarray(picture)).content
+                files[f"{folder}/{name}-{seed + 1}.png"] = partial(bytes, content)
+    return files

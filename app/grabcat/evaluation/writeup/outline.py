@@ -1,0 +1,161 @@
+"""What the homework's write-up must hold, and what a workspace has for it so far."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from grabcat.evaluation.plots import Plot, effect_plots, trade_off_plot
+from grabcat.evaluation.results import ImageResult, Results
+from grabcat.segmentation.custom import PLUGIN_SOURCES
+from grabcat.segmentation.features.registry import FEATURES, Feature
+from grabcat.segmentation.normalization import NORMALIZATIONS, Normalization
+from grabcat.store.datasets import Dataset
+from grabcat.store.figures import Figure, list_answers, list_figures
+
+Evidence = Literal["figures", "times", "extremes", "effects", "hardest", "trade-off"]
+
+HEADING = {
+    "name": "Name",
+    "course": "Course",
+    "assignment": "Assignment",
+    "instructor": "Instructor",
+}
+_SHOWN = 3  # images as evidence of what is hard or easy
+
+
+class Question(NamedTuple):
+    key: str
+    text: str
+    evidence: Evidence
+    optional: bool = False
+
+
+QUESTIONS = [
+    Question(
+        "quality",
+        "How do the features, normalisation, k, method and resize each change how good a "
+        "segmentation looks?",
+        "figures",
+    ),
+    Question("speed", "How does each of those parameters change the time taken?", "times"),
+    Question("difficulty", "What about an image makes it easy or hard to segment?", "extremes"),
+    Question(
+        "accuracy",
+        "Going by your measurements, how does each parameter change accuracy?",
+        "effects",
+    ),
+    Question(
+        "hardest",
+        "Do some images score badly whatever the settings? What have they in common?",
+        "hardest",
+    ),
+    Question("observations", "What else did you notice?", "trade-off", optional=True),
+]
+
+
+class Method(NamedTuple):
+    """A feature or normalisation that the write-up must describe."""
+
+    key: str
+    entry: Feature | Normalization
+    prompt: str
+
+    @property
+    def formula(self) -> str:
+        plugin = PLUGIN_SOURCES.get(self.entry)
+        return f"{self.entry.name}() in {plugin[0]}" if plugin else self.entry.formula
+
+
+class Check(NamedTuple):
+    title: str
+    have: int
+    need: int
+    section: str
+
+    @property
+    def done(self) -> bool:
+        return self.have >= max(self.need, 1)
+
+
+def is_answer_key(key: str) -> bool:
+    kind, _, name = key.partition("-")
+    if kind in ("feature", "normalization"):
+        return name in (FEATURES if kind == "feature" else NORMALIZATIONS)
+    return key in HEADING or any(key == question.key for question in QUESTIONS)
+
+
+class Writeup:
+    """Figures and answers belong to the workspace; the table is that of one dataset."""
+
+    heading, questions = HEADING, QUESTIONS
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset, self.results = dataset, Results(dataset)
+        self.figures = list_figures(dataset.workspace)
+        self.answers = list_answers(dataset.workspace)
+        self.rows = self.results.finished_rows
+
+    def answer(self, key: str) -> str:
+        return self.answers.get(key, "").strip()
+
+    def numbered(self, *kinds: str) -> list[tuple[int, Figure]]:
+        return [(number, one) for number, one in enumerate(self.figures, 1) if one.kind in kinds]
+
+    @cached_property
+    def methods(self) -> list[Method]:
+        used: list[dict[str, Any]] = [row.first.settings.model_dump() for row in self.rows]
+        used += [settings for figure in self.figures for settings in figure.recipe["settings"]]
+        features = {text.partition(":")[0] for one in used for text in one["features"]}
+        normalizations = {one["normalize"] for one in used}
+        why = "Why should this feature segment an image well, or badly?"
+        return [
+            Method(f"feature-{name}", entry, why)
+            for name, entry in FEATURES.items()
+            if name in features
+        ] + [
+            Method(f"normalization-{name}", entry, "What does this do to your features?")
+            for name, entry in NORMALIZATIONS.items()
+            if name in normalizations and name != "none"
+        ]
+
+    @property
+    def checklist(self) -> list[Check]:
+        good, bad = (
+            {figure.recipe["in_effect"] for _, figure in self.numbered(kind)}
+            for kind in ("successful", "unsuccessful")
+        )
+        # Settings used for both count once, on whichever side needs them.
+        good -= set(sorted(good & bad)[: max(0, len(good) - 3)])
+        asked = [question.key for question in QUESTIONS if not question.optional]
+        described = [method.key for method in self.methods]
+        return [
+            self._answered("Name, course, assignment and instructor", HEADING, "heading"),
+            Check("Successful segmentations, each with its own settings", len(good), 3, "figures"),
+            Check("Unsuccessful ones, each with its own settings", len(bad - good), 3, "figures"),
+            Check("Composites", len(self.numbered("composite")), 2, "composites"),
+            Check("Combinations scored", sum(not r.first.by_hand for r in self.rows), 10, "table"),
+            self._answered("Features and normalisations described", described, "methods"),
+            self._answered("Questions answered", asked, "discussion"),
+        ]
+
+    def plots(self, evidence: Evidence) -> list[Plot]:
+        if not (rows := self.results.comparable_rows):
+            return []
+        if evidence in ("effects", "times"):
+            return effect_plots(rows, "accuracy" if evidence == "effects" else "seconds")
+        return [trade_off_plot(rows)] if evidence == "trade-off" else []
+
+    def images(self, evidence: Evidence) -> list[tuple[str, ImageResult]]:
+        """Each with a word for its rank. The best row's errors are shown on them."""
+        rows = self.results.comparable_rows
+        if not rows or evidence not in ("hardest", "extremes"):
+            return []
+        if evidence == "hardest":
+            return [("Hard", image) for image in self.results.hardest(rows, 2 * _SHOWN)]
+        hard = self.results.hardest(rows, _SHOWN)
+        easy = self.results.hardest(rows, _SHOWN, max(rows[0].images - _SHOWN, _SHOWN))
+        return [("Hard", image) for image in hard] + [("Easy", image) for image in easy]
+
+    def _answered(self, title: str, keys: Iterable[str], section: str) -> Check:
+        answers = [self.answer(key) for key in keys]
+        return Check(title, sum(map(bool, answers)), len(answers), section)

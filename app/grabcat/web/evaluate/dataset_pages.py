@@ -1,0 +1,67 @@
+"""A dataset's photos and masks, and the way from them to the studio."""
+
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Query, Response
+from fastapi.responses import RedirectResponse
+
+from grabcat.evaluation.datasets.masks import ROLES
+from grabcat.evaluation.datasets.sources import MOST_FILES
+from grabcat.evaluation.datasets.stored import all_datasets
+from grabcat.evaluation.datasets.studio import library_copy
+from grabcat.segmentation.settings import Settings
+from grabcat.store.trials import find_trial, list_trials
+from grabcat.web.dependencies import Own, Shared
+from grabcat.web.evaluate.dependencies import OwnDataset, OwnPair
+from grabcat.web.evaluate.frame import dataset_page
+from grabcat.web.evaluate.results_pages import ResultsView, results_page
+from grabcat.web.jobs import Jobs, memory_for
+
+router = APIRouter(prefix="/evaluate")
+
+_PAGE = 24
+
+
+@router.get("")
+async def evaluate(workspace: Own, services: Shared, jobs: Jobs) -> Response:
+    """The newest dataset: its results if it has any, and otherwise its pairs."""
+
+    def work() -> Response:
+        dataset = all_datasets(workspace)[0]
+        if list_trials(dataset):
+            return results_page(dataset, services, ResultsView())
+        return pairs(dataset)
+
+    return await jobs.heavy(work, memory=0)
+
+
+@router.get("/write-up")
+async def newest_write_up(workspace: Own, jobs: Jobs) -> Response:
+    dataset, *_ = await jobs.heavy(lambda: all_datasets(workspace), memory=0)
+    return RedirectResponse(f"/evaluate/{dataset.id}/write-up", 303)
+
+
+@router.get("/{dataset_id}")
+def pairs(dataset: OwnDataset, start: Annotated[int, Query(ge=0, le=MOST_FILES)] = 0) -> Response:
+    return dataset_page(
+        "pairs",
+        dataset,
+        pairs=dataset.pairs(start, _PAGE),
+        start=start,
+        step=_PAGE,
+        roles=list(ROLES),
+        scored=any(trial.done for trial in list_trials(dataset)),
+    )
+
+
+@router.get("/{dataset_id}/studio/{pair_id}")
+async def open_in_studio(
+    dataset: OwnDataset, pair: OwnPair, jobs: Jobs, trial: str | None = None
+) -> Response:
+    def address() -> str:
+        settings = Settings.parse(find_trial(dataset, trial).saved_settings) if trial else None
+        query = f"?{urlencode(settings.as_text())}" if settings else ""
+        return f"/studio/{library_copy(dataset, pair)}{query}"
+
+    return RedirectResponse(await jobs.heavy(address, memory_for(dataset.photo(pair))), 303)

@@ -1,0 +1,28 @@
+"""What every evaluate page has: the choice of dataset, and the tabs."""
+
+from fastapi import Response
+
+from grabcat.evaluation.datasets import sources
+from grabcat.evaluation.datasets.pairing import PICTURE_SUFFIXES
+from grabcat.store.datasets import Dataset, list_datasets
+from grabcat.web.templating import page
+
+_LIMITS = {
+    "mostBytes": sources.MOST_ZIP_BYTES,
+    "mostFiles": sources.MOST_FILES,
+    "tooLarge": sources.TOO_LARGE,
+    "tooMany": sources.TOO_MANY,
+    "suffixes": PICTURE_SUFFIXES,
+}
+
+
+def dataset_page(name: str, dataset: Dataset, **context: object) -> Response:
+    return page(
+        f"evaluate/{name}.html",
+        dataset=dataset,
+        datasets=list_datasets(dataset.workspace),
+        home=f"/evaluate/{dataset.id}",
+        api=f"/api/datasets/{dataset.id}",
+        limits=_LIMITS,
+        **context,
+    )

@@ -1,0 +1,115 @@
+"""The write-up: its page, its figures and answers, and the pack."""
+
+import io
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Body, Response
+from pydantic import BaseModel, ConfigDict, Field
+
+from grabcat.evaluation.writeup.figures import keep_composite, keep_segmentation
+from grabcat.evaluation.writeup.outline import Writeup, is_answer_key
+from grabcat.evaluation.writeup.pack import write_pack
+from grabcat.imaging.write import Encoded
+from grabcat.runtime.errors import InputError, NotFoundError
+from grabcat.segmentation.settings import Settings
+from grabcat.store import figures
+from grabcat.web.dependencies import Own, OwnImage
+from grabcat.web.evaluate.dependencies import OwnDataset, OwnFigure
+from grabcat.web.evaluate.frame import dataset_page
+from grabcat.web.jobs import Jobs, memory_for
+from grabcat.web.responses import BYTES, PICTURE, download, picture
+
+pages = APIRouter(prefix="/evaluate/{dataset_id}/write-up")
+api = APIRouter(tags=["write-up"])
+
+MOST_LETTERS = 20_000
+Text = Annotated[str, Field(max_length=MOST_LETTERS)]
+
+_PACK_MEMORY = 512 * 2**20
+
+
+class NewFigure(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    kind: figures.FigureKind
+    note: Text = ""
+    settings: Settings | None = Field(None, description="By default, the photo's current ones.")
+    view: str = "mean"
+    segment: int = Field(0, description="The one that the view `alone` shows.")
+
+
+class FigureChange(BaseModel):
+    kind: Literal["successful", "unsuccessful"] | None = None
+    note: Text | None = None
+
+
+class KeptFigure(BaseModel):
+    id: str
+    count: int = Field(description="How many figures of its kind are now kept.")
+
+
+@pages.get("")
+async def write_up(dataset: OwnDataset, jobs: Jobs) -> Response:
+    def work() -> Response:
+        return dataset_page("writeup", dataset, writeup=Writeup(dataset), most_letters=MOST_LETTERS)
+
+    return await jobs.heavy(work, memory=0)
+
+
+@pages.get("/checklist")
+async def checklist(dataset: OwnDataset, jobs: Jobs) -> Response:
+    return await jobs.heavy(lambda: dataset_page("checklist", dataset, writeup=Writeup(dataset)), 0)
+
+
+@api.post("/images/{image_id}/figures")
+async def keep_figure(image: OwnImage, jobs: Jobs, new: NewFigure) -> KeptFigure:
+    """Keep a view of a segmentation, or the photo's composite as it is now."""
+    settings = None if new.kind == "composite" else new.settings or image.settings
+
+    def work() -> KeptFigure:
+        if settings is None:
+            kept = keep_composite(image, new.note)
+        else:
+            kept = keep_segmentation(image, new.kind, new.note, settings, new.view, new.segment)
+        kinds = [figure.kind for figure in figures.list_figures(image.workspace)]
+        return KeptFigure(id=kept, count=kinds.count(new.kind))
+
+    return await jobs.edit(work, memory_for(image.photo, settings, full_size=settings is None))
+
+
+@api.patch("/figures/{figure_id}", status_code=204)
+def change_figure(workspace: Own, figure: OwnFigure, change: FigureChange) -> None:
+    if change.kind and figure.kind == "composite":
+        raise InputError("A composite is not marked successful or unsuccessful.")
+    figures.save_figure(workspace, figure._replace(**change.model_dump(exclude_none=True)))
+
+
+@api.delete("/figures/{figure_id}", status_code=204)
+def delete_figure(workspace: Own, figure: OwnFigure) -> None:
+    figures.remove_figure(workspace, figure)
+
+
+@api.get("/figures/{figure_id}/{part}", **PICTURE)
+def get_figure(
+    workspace: Own, figure: OwnFigure, part: Literal["photo", "background", "result"]
+) -> Response:
+    return picture(figures.figure_picture(workspace, figure, part))
+
+
+@api.put("/answers/{key}", status_code=204)
+def put_answer(workspace: Own, key: str, text: Annotated[Text, Body(embed=True)]) -> None:
+    if not is_answer_key(key):
+        raise NotFoundError("The write-up has no such question.")
+    figures.save_answer(workspace, key, text)
+
+
+@api.get("/datasets/{dataset_id}/write-up", **BYTES)
+async def get_pack(dataset: OwnDataset, jobs: Jobs) -> Response:
+    """A zip of the report as HTML and Markdown, the table, the figures and a script."""
+
+    def work() -> Response:
+        file = io.BytesIO()
+        write_pack(Writeup(dataset), file)
+        return download(Encoded(file.getvalue(), "application/zip"), dataset.name, "write-up.zip")
+
+    return await jobs.heavy(work, _PACK_MEMORY)

@@ -1,0 +1,5 @@
+// What runs on every evaluate page.
+import "./actions.js";
+import "./answers.js";
+import "./importing.js";
+import "./ticks.js";

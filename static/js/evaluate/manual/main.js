@@ -1,0 +1,119 @@
+// Choosing one photo's segments by pointer or by the course's keys, and having them scored.
+import { runTask } from "../../lib/feedback.js";
+import { requestJson } from "../../lib/http.js";
+import { loadPicture, showPicture } from "../../lib/pictures.js";
+import { HOVERED, Overlay, SELECTED } from "../../studio/overlay.js";
+import { PieceMap } from "../../studio/piece-map.js";
+
+const part = (name) => document.getElementById(`manual-${name}`);
+const { url, taken } = document.getElementById("manual").dataset;
+const takenLayer = new Overlay(document.getElementById("taken-layer"), SELECTED);
+const currentLayer = new Overlay(document.getElementById("current-layer"), HOVERED);
+const boxes = [];
+const chosen = () => boxes.flatMap((box, label) => (box.checked ? [label] : []));
+let map;
+let outlines;
+let current = null;
+let scored = false;
+
+function paint(layer, labels) {
+  if (!labels.length) return layer.clear();
+  const mask = new Uint8Array(map.width * map.height);
+  for (const label of labels) map.fill(mask, { label }, 1);
+  layer.paint(mask, map.width, map.height);
+}
+
+function setScored(value) {
+  scored = value;
+  part("key").hidden = !value;
+  part("next").classList.toggle("primary", value);
+  part("score").classList.toggle("primary", !value);
+}
+
+function showChoice() {
+  setScored(false);
+  part("result").textContent = "";
+  part("picture").src = outlines.src;
+  paint(takenLayer, chosen());
+}
+
+function light(label) {
+  if (label === current) return;
+  current = label;
+  paint(currentLayer, label === null || scored ? [] : [label]);
+}
+
+function take(label, taking) {
+  boxes[label].checked = taking;
+  showChoice();
+}
+
+function stepBy(step) {
+  if (scored) showChoice();
+  light(((current ?? Math.min(-step, 0)) + step + boxes.length) % boxes.length);
+  const state = boxes[current].checked ? "taken" : "not taken";
+  part("announcer").textContent = `Segment ${current}, ${state}`;
+}
+
+function labelUnder({ clientX, clientY }) {
+  const { left, top, width, height } = part("frame").getBoundingClientRect();
+  return map.at((clientX - left) / width, (clientY - top) / height)?.label ?? null;
+}
+
+function score() {
+  return runTask("Scoring", part("score"), async (signal) => {
+    const options = { method: "PUT", json: { segments: chosen() }, signal };
+    const { accuracy, best } = await requestJson(`${url}/choice`, options);
+    part("picture").src = (await loadPicture(`${url}/errors`, signal)).src;
+    for (const layer of [takenLayer, currentLayer]) layer.clear();
+    setScored(true);
+    const verdict =
+      accuracy < best ? `The best choice scores ${best.toFixed(3)}.` : "No choice does better.";
+    part("result").textContent = `Accuracy ${accuracy.toFixed(3)}. ${verdict}`;
+    part("next").focus();
+  });
+}
+
+function onKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (step) stepBy(step);
+  else if (/^[tr]$/i.test(event.key) && current !== null) take(current, /t/i.test(event.key));
+  else if (event.key === "Enter" && !event.target.matches("a, button, summary")) score();
+  else return;
+  event.preventDefault();
+  if (event.key !== "Enter") part("frame").focus();
+}
+
+function addChips() {
+  const count = map.labels.reduce((most, label) => Math.max(most, label), 0) + 1;
+  for (let label = 0; label < count; label++) {
+    const chip = document.getElementById("segment-template").content.firstChild.cloneNode(true);
+    chip.lastChild.textContent = label;
+    boxes.push(Object.assign(chip.firstChild, { checked: JSON.parse(taken).includes(label) }));
+    for (const type of ["pointerenter", "focusin"]) chip.addEventListener(type, () => light(label));
+    part("segments").append(chip);
+  }
+}
+
+runTask("Segmenting", part("score"), async (signal) => {
+  [outlines, map] = await Promise.all([
+    loadPicture(`${url}/outlines`, signal),
+    PieceMap.load(`${url}/segments`, signal),
+  ]);
+  const frame = part("frame");
+  frame.style.setProperty("--aspect", map.width / map.height);
+  showPicture(part("picture"), outlines);
+  addChips();
+  showChoice();
+  frame.addEventListener("pointermove", (event) => light(labelUnder(event)));
+  frame.addEventListener("pointerleave", () => light(null));
+  frame.addEventListener("click", (event) => {
+    const label = labelUnder(event);
+    if (label !== null) take(label, !boxes[label].checked);
+  });
+  part("segments").addEventListener("change", showChoice);
+  part("score").addEventListener("click", score);
+  document.addEventListener("keydown", onKey);
+  frame.focus({ preventScroll: true });
+});

@@ -1,0 +1,51 @@
+// In the studio: keeping what is shown as a figure, or the selection as ground truth.
+import { runTask } from "../../lib/feedback.js";
+import { requestJson } from "../../lib/http.js";
+import { saveInTurn } from "../../lib/saving.js";
+import { api, chosen, studio } from "../../studio/elements.js";
+import { stage } from "../../studio/stage.js";
+
+const menu = document.getElementById("keep");
+const form = document.getElementById("keep-figure");
+const [words, link] = document.getElementById("keep-status").children;
+const showsComposite = () => studio.dataset.mode === "cutout" || chosen("view") === "composite";
+
+function keep(path, json, report) {
+  words.textContent = "";
+  link.hidden = true;
+  return runTask("Keeping", form, async (signal) => {
+    const kept = await saveInTurn(() => requestJson(api + path, { method: "POST", json, signal }));
+    [words.textContent, link.textContent, link.href] = report(kept);
+    link.hidden = false;
+  });
+}
+
+menu.addEventListener("toggle", () => {
+  if (!menu.open) return;
+  words.textContent = "";
+  link.hidden = true;
+  const { kind } = form.elements;
+  if (showsComposite()) kind.value = "composite";
+  else if (kind.value === "composite") kind.value = "successful";
+});
+
+// The studio's keys must not act on the photo while this is in use.
+menu.addEventListener("keydown", (event) => {
+  if (menu.open && event.key !== "Escape") event.stopPropagation();
+});
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const { kind, note } = Object.fromEntries(new FormData(form));
+  const view = showsComposite() ? "mean" : chosen("view");
+  const figure = { kind, note, view, settings: stage.result?.settings, segment: stage.segment };
+  keep("/figures", figure, ({ count }) => {
+    form.elements.note.value = "";
+    const status = `Kept. You have ${count} ${kind} figure${count === 1 ? "" : "s"}.`;
+    return [status, "See the write-up", "/evaluate/write-up"];
+  });
+});
+
+document.getElementById("keep-truth").addEventListener("click", () => {
+  keep("/truth", undefined, ({ id, name }) => ["Saved in", name, `/evaluate/${id}`]);
+});

@@ -1,0 +1,36 @@
+// The form in which a sweep's values are ticked.
+import { runTask, showError } from "../lib/feedback.js";
+import { latestOnly, request } from "../lib/http.js";
+import { showResults } from "./results.js";
+
+const form = document.getElementById("ticks");
+const opener = document.querySelector("[aria-controls=ticks]");
+const nextSignal = latestOnly();
+const ticked = () => new URLSearchParams(new FormData(form));
+
+async function count() {
+  try {
+    const response = await request(`${form.action}?${ticked()}`, { signal: nextSignal() });
+    form.querySelector("output").textContent = await response.text();
+  } catch (error) {
+    showError(form, error);
+  }
+}
+
+function setOpen(open) {
+  form.hidden = !open;
+  opener.ariaExpanded = String(open);
+  if (open) count();
+  else opener.focus();
+}
+
+opener?.addEventListener("click", () => setOpen(form.hidden));
+form?.addEventListener("change", count);
+form?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  runTask("Starting", form, async (signal) => {
+    await request(form.action, { method: "POST", body: ticked(), signal });
+    setOpen(false);
+    await showResults();
+  });
+});
