@@ -55,10 +55,10 @@ def kmeans(
 
     if isinstance(start, str):
         starts = (choose_centers(array, weights, k, start, rng) for _ in range(restarts))
-        runs = (_converge(Lloyd(array, weights, centers), max_iter) for centers in starts)
+        runs = (converge(Lloyd(array, weights, centers), max_iter) for centers in starts)
         best = min(runs, key=lambda run: run.inertia)
     else:
-        best = _converge(Lloyd(array, weights, start), max_iter)
+        best = converge(Lloyd(array, weights, start), max_iter)
     return best if inverse is None else replace(best, labels=_expand(best.labels, inverse))
 
 
@@ -73,7 +73,8 @@ def _checked_init(init: Init | ArrayLike, k: int, axes: int) -> Init | Array:
     return centers
 
 
-def _converge(lloyd: Lloyd, max_iter: int) -> KMeansRun:
+def converge(lloyd: Lloyd, max_iter: int) -> KMeansRun:
+    """Assign and update until no point is reassigned, or `max_iter` updates are made."""
     iterations = 0
     while lloyd.assign() and iterations < max_iter:
         lloyd.update()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from grabcat.clustering.assignment import misfit, reassign
-from grabcat.runtime.arrays import Floats
+from grabcat.runtime.arrays import Floats, Ints
 from grabcat.runtime.kernels import kernel
 from grabcat.runtime.parallel import parallel_map, spans
 
@@ -82,6 +82,13 @@ class Lloyd:
         results = parallel_map(measure_span, self._spans)
         _, distance, farthest = max(results, key=lambda result: result[1])
         return sum(total for total, _, _ in results), distance, farthest
+
+
+def nearest_centers(points: Floats, centers: Floats) -> Ints:
+    """Each point's nearest centre. Unlike `Lloyd.assign`, this never moves a centre."""
+    lloyd = Lloyd(points, np.ones(len(points)), centers)
+    lloyd._reassign()
+    return lloyd.labels
 
 
 @kernel
