@@ -1,0 +1,43 @@
+"""`grabcat quantize`."""
+
+from pathlib import Path
+
+import click
+
+from grabcat.cli.options import EXISTING_FILE
+from grabcat.cli.output import check_output, save_bytes, tell
+from grabcat.clustering.seeding import INITS, Init
+from grabcat.imaging.indexed import IndexedFormat
+from grabcat.imaging.photo import Photo
+from grabcat.imaging.pixels import has_alpha
+from grabcat.imaging.read import decode_path
+from grabcat.lab.inputs import Subject
+from grabcat.lab.quantize import quantize_subject
+from grabcat.lab.setup import MOST_K, MOST_SEED, Setup
+from grabcat.lab.wording import file_size, psnr_in_words
+
+_FORMATS: dict[str, IndexedFormat] = {".png": "png", ".gif": "gif"}
+
+
+@click.command()
+@click.argument("image", type=EXISTING_FILE)
+@click.option("-o", "--output", type=Path, required=True, help="A .png or .gif file.")
+@click.option("-k", type=click.IntRange(1, MOST_K), default=16, help="Colours in the palette.")
+@click.option("--init", type=click.Choice(INITS), default="k-means++", show_default=True)
+@click.option("--seed", type=click.IntRange(0, MOST_SEED), default=1, show_default=True)
+def quantize(image: Path, output: Path, k: int, init: Init, seed: int) -> None:
+    """Reduce IMAGE to k colours, save it with that palette, and print the palette."""
+    check_output(output, [image], _FORMATS)
+    pixels, notices = decode_path(image)
+    subject = Subject.of_photo(image.name, Photo.of(pixels))
+    picture, psnr = quantize_subject(subject, Setup(k=k, init=init, seed=seed))
+    content = picture.encode(_FORMATS[output.suffix.lower()]).content
+    save_bytes(content, output)
+
+    if has_alpha(pixels):
+        notices.append("Transparent parts are shown on white.")
+    if len(picture.palette) < k:
+        notices.append(f"Only {len(picture.palette)} different colours were found.")
+    tell([*notices, f"{output}: {file_size(len(content))}, {psnr_in_words(psnr)}"])
+    for colour in picture.palette:
+        click.echo(f"#{bytes(colour).hex()}")

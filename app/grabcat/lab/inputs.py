@@ -1,0 +1,109 @@
+"""The inputs that the lab offers by name."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from grabcat.imaging import lessons
+from grabcat.imaging.photo import Photo
+from grabcat.imaging.pixels import Size
+from grabcat.imaging.samples import PHOTOS, SAMPLES
+from grabcat.lab import point_sets
+from grabcat.lab.dataset import PICTURE_SIDE, Dataset, picture_dataset, plane_dataset
+from grabcat.lab.setup import MOST_DRAWN, Source, rows_of
+from grabcat.runtime.cache import Cache, Key, Value
+from grabcat.runtime.errors import InputError, NotFoundError
+
+_SCENE = Size(PICTURE_SIDE, PICTURE_SIDE * 2 // 3)
+_LESSONS = {"apple": lessons.apple, "twins": lessons.twins, "lamplight": lessons.lamplight}
+_POINT_SETS = {
+    "blobs": point_sets.blobs,
+    "uneven": point_sets.uneven,
+    "rings": point_sets.rings,
+    "moons": point_sets.moons,
+}
+
+TITLES = {
+    "Scenes": {
+        "scene": "Generated scene",
+        "apple": "Colour finds the object",
+        "twins": "Objects share a colour",
+        "lamplight": "Light grades a surface",
+    },
+    "Samples": {sample.name: sample.title for sample in PHOTOS},
+    "Points": {
+        "blobs": "Blobs",
+        "uneven": "Uneven sizes",
+        "rings": "Rings",
+        "moons": "Moons",
+        "drawn": "Draw your own",
+    },
+}
+
+
+class Subject(NamedTuple):
+    """An input, with the cache of what has been worked out from it."""
+
+    name: str
+    photo: Photo | None  # None for points in a plane
+    make: Callable[[], Dataset]
+    cache: Cache
+    key: Key
+
+    @classmethod
+    def of_photo(cls, name: str, photo: Photo, position: bool = False) -> "Subject":
+        key = photo.owner, "lab", position
+        return cls(name, photo, lambda: picture_dataset(photo.pixels, position), photo.cache, key)
+
+    def derived(self, key: Key, compute: Callable[[], Value]) -> Value:
+        return self.cache.get((*self.key, *key), compute)
+
+    def has(self, key: Key) -> bool:
+        return (*self.key, *key) in self.cache
+
+    @property
+    def data(self) -> Dataset:
+        return self.derived(("data",), self.make)
+
+    @property
+    def filled(self) -> Dataset:
+        """The data, if there is any to cluster."""
+        if not len((data := self.data).points):
+            raise InputError("There are no points yet. Draw some first.")
+        return data
+
+    @property
+    def picture(self) -> Photo:
+        if not self.photo:
+            raise InputError("This input is points in a plane. Choose a picture.")
+        return self.photo
+
+
+def named_subject(source: Source, cache: Cache, visitor: str) -> Subject:
+    """Everyone shares what is worked out from a named input; drawn points are the visitor's own."""
+    name = source.input
+    if name == "drawn":
+        dots = rows_of(source.points, 2, "points")
+        if len(dots) > MOST_DRAWN:
+            raise InputError(f"points: at most {MOST_DRAWN} can be drawn, not {len(dots)}.")
+        return Subject(name, None, partial(plane_dataset, dots), cache, (visitor, source.points))
+    if scatter := _POINT_SETS.get(name):
+
+        def make() -> Dataset:
+            return plane_dataset(scatter(np.random.default_rng(source.scene)))
+
+        return Subject(name, None, make, cache, (("lab", name, source.scene),))
+    return Subject.of_photo(name, _named_photo(name, source.scene, cache), source.position)
+
+
+def _named_photo(name: str, scene: int, cache: Cache) -> Photo:
+    if name == "scene":
+        return Photo(("lab", name, scene), _SCENE, partial(lessons.shapes, _SCENE, scene), cache)
+    if name in _LESSONS:
+        return Photo(("lab", name), _SCENE, partial(_LESSONS[name], _SCENE), cache)
+    if name in TITLES["Samples"]:
+        return SAMPLES[name].photo(cache)
+    names = ", ".join(name for group in TITLES.values() for name in group)
+    raise NotFoundError(f"The lab has no input called {name!r}. It has {names}.")

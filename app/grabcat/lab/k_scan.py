@@ -1,0 +1,52 @@
+"""Evidence for choosing k: J and the silhouette for each small k."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from grabcat.clustering.elbow import elbow, runs_up_to
+from grabcat.clustering.silhouette import silhouette
+from grabcat.lab.dataset import Dataset
+from grabcat.lab.inputs import Subject
+from grabcat.lab.setup import MOST_ITERATIONS
+from grabcat.runtime.arrays import Ints
+
+MOST_SCANNED = 16
+_SAMPLE = 1000  # the silhouette needs the distance between every pair
+
+
+class KScan(NamedTuple):
+    inertias: dict[int, float]  # by k, from 1
+    silhouettes: dict[int, float]  # by k, from 2
+
+    @property
+    def elbow(self) -> int:
+        return elbow(list(self.inertias.values()))
+
+    @property
+    def best_silhouette(self) -> int:
+        return max(self.silhouettes, key=self.silhouettes.__getitem__, default=1)
+
+
+def scan_k(subject: Subject) -> KScan:
+    return subject.derived(("scan",), lambda: _scan(subject.filled))
+
+
+def silhouette_sample(data: Dataset) -> Ints:
+    """The points of a fixed random sample of the pixels or dots."""
+    count = min(_SAMPLE, len(data.members))
+    return np.random.default_rng(0).choice(data.members, count, replace=False)
+
+
+def _scan(data: Dataset) -> KScan:
+    sample = silhouette_sample(data)
+    distances = cdist(data.points[sample], data.points[sample])
+    scan = KScan({}, {})
+    for k, run in enumerate(
+        runs_up_to(data.points, data.weights, MOST_SCANNED, MOST_ITERATIONS), 1
+    ):
+        scan.inertias[k] = run.inertia + data.scatter
+        if k > 1:
+            scan.silhouettes[k] = silhouette(distances, run.labels[sample])
+    return scan

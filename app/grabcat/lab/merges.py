@@ -1,0 +1,92 @@
+"""The last merges of a hierarchical clustering, in a form that a page can replay."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from grabcat.clustering.dendrogram import Branch, Dendrogram, dendrogram
+from grabcat.clustering.hac import Linkage, hac
+from grabcat.lab.dataset import Dataset
+from grabcat.lab.inputs import Subject
+from grabcat.lab.setup import MOST_K
+from grabcat.runtime.arrays import Floats, Ints
+
+
+class Merges(NamedTuple):
+    """When k clusters are left they are numbered 0 to k-1, and the next merge puts cluster k-1
+    into `parents[k-1]`. The larger of a pair keeps its number, and so its colour."""
+
+    leaves: Ints  # (n,) each point's cluster before the first of these merges
+    centers: Floats  # (m, d) the means of those clusters
+    sizes: Floats  # (m,)
+    parents: Ints  # (m,)
+    merged: Floats  # (m, d) row j is the parent's mean once j has joined it
+    inertia: Floats  # (m,) J when 1, 2... clusters are left
+    layout: Dendrogram
+    order: Ints  # (m,) the clusters under the dendrogram, from left to right
+
+    def cut(self, k: int) -> Ints:
+        owners = np.arange(len(self.parents))
+        for cluster in range(k, len(owners)):
+            owners[cluster] = owners[self.parents[cluster]]
+        return owners[self.leaves]
+
+
+def merges_of(subject: Subject, linkage: Linkage) -> Merges:
+    return subject.derived(("merges", linkage), lambda: _merges(subject.filled, linkage))
+
+
+def _merges(data: Dataset, linkage: Linkage) -> Merges:
+    # Repeating the points gives them their weights.
+    tree = hac(data.points[data.members], linkage)
+    by_member = tree.cut(MOST_K).astype(np.intp)
+    count = int(by_member.max()) + 1
+    pairs = by_member[tree.last_merges(count - 1)[0]]
+    numbers, parents = _by_survival(pairs, np.bincount(by_member))
+    leaves = np.empty(len(data.points), np.intp)
+    leaves[data.members] = numbers[by_member]
+
+    sizes = np.bincount(leaves, data.weights).astype(np.float64)
+    sums = [np.bincount(leaves, axis * data.weights) for axis in data.points.T]
+    centers = np.stack(sums, axis=1) / sizes[:, None]
+    spread = (data.weights * ((data.points - centers[leaves]) ** 2).sum(axis=1)).sum()
+    merged, inertia = _replay(centers.copy(), sizes.copy(), parents, data.scatter + spread)
+    layout = dendrogram(tree, MOST_K)
+    if count < len(data.points):
+        layout = _lowered(layout)
+    order = numbers[by_member[layout.leaves]]
+    return Merges(leaves, centers, sizes, parents, merged, inertia, layout, order)
+
+
+def _lowered(layout: Dendrogram) -> Dendrogram:
+    """Cut off the bare stems under which the earlier merges are left out."""
+    floor = 0.95 * layout.branches[0].height
+    lowered = [
+        Branch(left, max(left_top - floor, 0), right, max(right_top - floor, 0), height - floor)
+        for left, left_top, right, right_top, height in layout.branches
+    ]
+    return layout._replace(branches=lowered)
+
+
+def _by_survival(pairs: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    """Number the clusters by how long they last; return those numbers and each one's parent."""
+    count = len(sizes)
+    owners, numbers, keepers = np.arange(count), np.zeros(count, int), np.zeros(count, int)
+    for number, pair in zip(range(count - 1, 0, -1), pairs, strict=True):
+        lost, kept = sorted(owners[pair], key=lambda cluster: sizes[cluster])
+        owners[owners == lost] = kept
+        sizes[kept] += sizes[lost]
+        numbers[lost], keepers[number] = number, kept
+    return numbers, numbers[keepers]
+
+
+def _replay(centers: Floats, sizes: Floats, parents: Ints, first: float) -> tuple[Floats, Floats]:
+    merged, inertia = centers.copy(), np.full(len(sizes), first)
+    for lost in range(len(sizes) - 1, 0, -1):
+        kept = parents[lost]
+        gap, share = centers[lost] - centers[kept], sizes[lost] / (sizes[lost] + sizes[kept])
+        inertia[lost - 1] = inertia[lost] + sizes[kept] * share * (gap**2).sum()
+        centers[kept] += share * gap
+        sizes[kept] += sizes[lost]
+        merged[lost] = centers[kept]
+    return merged, inertia

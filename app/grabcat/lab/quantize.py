@@ -1,0 +1,46 @@
+"""A whole picture, at full size, in the palette that a run ends with."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from grabcat.clustering.lloyd import nearest_centers
+from grabcat.imaging.indexed import Indexed
+from grabcat.imaging.pixels import Size, in_bands
+from grabcat.imaging.resize import resize_nearest
+from grabcat.lab.dataset import on_white
+from grabcat.lab.inputs import Subject
+from grabcat.lab.runs import run_steps
+from grabcat.lab.setup import Setup
+from grabcat.runtime.arrays import Pixels
+
+
+class Quantized(NamedTuple):
+    picture: Indexed
+    psnr: float
+
+
+def quantize_subject(subject: Subject, setup: Setup) -> Quantized:
+    pixels, data = on_white(subject.picture.pixels), subject.data
+    history = run_steps(subject, setup)
+    # Halves round up, as they do in the browser that shows the same palette.
+    palette = (history.centers[-1, :, :3].astype(np.float32) + 0.5).clip(0, 255).astype(np.uint8)
+    if setup.position:
+        labels = history.labels[-1][data.members].reshape(data.size.shape)
+        indices = resize_nearest(labels, Size.of(pixels))
+    else:
+        indices = _nearest_colours(pixels, palette)
+    picture = Indexed(indices, palette)
+    return Quantized(picture, picture.psnr(pixels))
+
+
+def _nearest_colours(pixels: Pixels, palette: Pixels) -> Pixels:
+    indices = np.empty(pixels.shape[:2], np.uint8)
+
+    def assign(rows: slice) -> None:
+        colours = pixels[rows].reshape(-1, 3).astype(np.float64)
+        nearest = nearest_centers(colours, palette.astype(np.float64))
+        indices[rows] = nearest.reshape(-1, pixels.shape[1])
+
+    in_bands(Size.of(pixels), assign)
+    return indices

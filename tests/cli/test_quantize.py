@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+from grabcat.cli import main
+from tests.pictures import noise, squares
+
+
+@pytest.fixture
+def quantize(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def run(pixels, options):
+        Image.fromarray(pixels).save("in.png")
+        return CliRunner().invoke(main, ["quantize", "in.png", *options.split()])
+
+    return run
+
+
+@pytest.mark.parametrize("name", ["out.png", "out.gif"])
+@pytest.mark.parametrize("k", [1, 5, 256])
+def test_each_pixel_gets_the_nearest_colour_of_the_printed_palette(quantize, name, k):
+    pixels = noise(9, 700)
+    result = quantize(pixels, f"-k {k} -o {name}")
+    palette = np.array([list(bytes.fromhex(line[1:])) for line in result.stdout.split()])
+    saved = Image.open(name)
+    assert (saved.mode, len(palette)) == ("P", k)
+    assert saved.getpalette()[: 3 * k] == palette.ravel().tolist()
+    errors = ((pixels[:, :, None] - palette) ** 2).sum(axis=3)
+    assert np.array_equal(saved, errors.argmin(axis=2))
+    assert f"PSNR {10 * np.log10(3 * 255**2 / errors.min(axis=2).mean()):.1f} dB" in result.stderr
+
+
+def test_a_large_picture_with_few_colours_loses_nothing(quantize):
+    pixels = squares().repeat(11, axis=0).repeat(11, axis=1)
+    result = quantize(pixels, "-k 16 -o out.png")
+    assert np.array_equal(Image.open("out.png").convert("RGB"), pixels)
+    assert "Only 3 different colours" in result.stderr
+    assert "nothing is lost" in result.stderr
+
+
+def test_transparency_becomes_white(quantize):
+    result = quantize(np.zeros((4, 4, 4), np.uint8), "-o out.gif")
+    assert result.stdout == "#ffffff\n"
+    assert "shown on white" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [("-o out.jpg", ".png, .gif"), ("-o in.png", "overwritten"), ("-k 257 -o o.gif", "1<=x<=256")],
+)
+def test_refuses_bad_options(quantize, options, message):
+    result = quantize(squares(), options)
+    assert result.exit_code != 0
+    assert message in result.stderr
