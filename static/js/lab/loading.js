@@ -1,0 +1,70 @@
+// Keeping what is shown in step with the settings. The old result stays until the new one is here.
+import { runTask } from "../lib/feedback.js";
+import { latestOnly } from "../lib/http.js";
+import { fetchPacket } from "./packets.js";
+import { isReady, show, shown } from "./shown.js";
+import { adjust, onChange, runQuery, state, treeQuery } from "./state.js";
+import { fetchData, fetchMerges, fetchRun } from "./timelines.js";
+
+const stage = document.getElementById("stage");
+
+/** A function that runs `work` whenever `key` gives a new value, and abandons the run before. */
+export function loader(label, cause, key, work) {
+  const nextSignal = latestOnly();
+  let loaded;
+  return () => {
+    const wanted = key();
+    if (wanted === loaded) return;
+    loaded = wanted;
+    const superseded = nextSignal();
+    if (!wanted) return;
+    runTask(label, cause, async (cancelled) => {
+      try {
+        await work(AbortSignal.any([cancelled, superseded]));
+      } catch (error) {
+        if (!superseded.aborted) loaded = undefined; // so that the next change tries again
+        throw error;
+      }
+    });
+  };
+}
+
+const isHac = () => state.method === "hac";
+
+async function loadTimeline(signal) {
+  show({ stale: true });
+  const data = await fetchData(signal);
+  const fetchTimeline = isHac() ? fetchMerges : fetchRun;
+  const timeline = data.points.length ? await fetchTimeline(data, signal) : null;
+  signal.throwIfAborted();
+  const focus = data === shown.data ? shown.focus : null;
+  const frame = timeline?.frame(timeline.stepOf(state)) ?? null;
+  const centers = frame?.centers ?? [];
+  show({ data, timeline, frame, centers, focus, stale: false, rival: null, difference: null });
+  adjust(frame && state.step !== null ? { step: frame.step } : {});
+}
+
+const loaders = [
+  loader("Clustering", stage, () => (isHac() ? `tree ${treeQuery()}` : runQuery()), loadTimeline),
+  loader(
+    "Running k-means",
+    stage,
+    () => isReady() && isHac() && state.beside && !shown.playing && runQuery(),
+    async (signal) => show({ rival: await fetchRun(shown.data, signal) }),
+  ),
+  loader(
+    "Comparing the runs",
+    stage,
+    () => isReady() && !isHac() && state.against && runQuery() + state.against,
+    async (signal) => {
+      const against = new URLSearchParams({ against: state.against });
+      show({ difference: await fetchPacket(`difference?${runQuery()}&${against}`, signal) });
+    },
+  ),
+];
+
+export function listenForSettings() {
+  onChange(() => {
+    for (const load of loaders) load();
+  });
+}

@@ -1,0 +1,70 @@
+// The clusters' colours with their shares, or with their distances from the point in focus.
+import { css } from "./canvas.js";
+import { clusterColours } from "./inks.js";
+import { focusedCluster, show, shown, whenChanged } from "./shown.js";
+import { state } from "./state.js";
+import { percent } from "./words.js";
+
+const list = document.getElementById("palette");
+const template = document.getElementById("swatch-template").content.firstElementChild;
+
+function shares({ weights, members }, { labels, centers }) {
+  const totals = centers.map(() => 0);
+  labels?.forEach((label, point) => {
+    totals[label] += weights[point] / members.length;
+  });
+  return totals;
+}
+
+function paint() {
+  const { data, frame, focus } = shown;
+  const centers = frame?.centers ?? [];
+  while (list.children.length > centers.length) list.lastChild.remove();
+  while (list.children.length < centers.length) list.append(template.cloneNode(true));
+
+  const point = data.points[focus?.point];
+  const title = data.isPlane ? "Shares" : "Palette";
+  document.getElementById("palette-title").textContent = point ? "Distances" : title;
+  list.classList.toggle("mosaic", !point);
+  if (!frame) return;
+
+  const [colours, parts] = [clusterColours(data, frame), shares(data, frame)];
+  centers.forEach((center, cluster) => {
+    const button = list.children[cluster];
+    const [swatch, number, figure] = button.children;
+    const share = frame.labels ? percent(parts[cluster]) : "";
+    const distance = point && Math.hypot(...point.map((value, axis) => value - center[axis]));
+    swatch.firstChild.setAttribute("fill", css(colours[cluster]));
+    number.textContent = cluster + 1;
+    figure.textContent = point ? distance.toFixed(0) : share;
+    button.ariaLabel = `Cluster ${cluster + 1}: ${figure.textContent}`;
+    button.ariaCurrent = cluster === focusedCluster() ? "true" : null;
+    // One stop for Tab, however long the palette; the arrow keys move along it.
+    button.tabIndex = cluster ? -1 : 0;
+  });
+  const lit = list.children[focusedCluster()];
+  const from = point && `from ${[...point.slice(0, 3)].map(Math.round).join(", ")}`;
+  document.getElementById("palette-note").textContent = from ?? lit?.ariaLabel ?? "";
+  if (point && lit) list.scrollTop = lit.offsetTop + lit.offsetHeight - list.clientHeight;
+}
+
+function light({ target }) {
+  const cluster = [...list.children].indexOf(target.closest("button"));
+  if (cluster >= 0) show({ focus: { cluster } });
+}
+
+export function addPalette() {
+  list.addEventListener("pointerover", light);
+  list.addEventListener("focusin", light);
+  list.addEventListener("focusout", () => show({ focus: null }));
+  list.addEventListener("pointerleave", ({ pointerType }) => {
+    if (pointerType !== "touch") show({ focus: null });
+  });
+  list.addEventListener("keydown", (event) => {
+    const way = { ArrowLeft: "previousSibling", ArrowRight: "nextSibling" }[event.key];
+    if (!way) return;
+    event.preventDefault();
+    event.target[way]?.focus();
+  });
+  whenChanged(() => [shown.data, shown.frame, shown.focus, state.view], paint);
+}
