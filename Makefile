@@ -1,7 +1,7 @@
 # Uses uv from PATH, or else installs a private copy in .uv.
 UV := $(shell command -v uv || echo .uv/bin/uv)
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench fuzz screenshots
 
 run: $(UV)
 	$(UV) run --frozen --no-dev grabcat $(ARGS)
@@ -19,6 +19,12 @@ lint: $(UV) node_modules
 
 bench: $(UV)
 	$(UV) run --frozen --group bench python -m benchmarks $(ARGS)
+
+fuzz: $(UV)
+	$(UV) run --frozen --group fuzz python -m tests.fuzz
+
+screenshots: $(UV)
+	$(UV) run --frozen python -m docs.screenshots
 
 # Debian's Python comes without pip in new environments, so its own pip is tried first.
 .uv/bin/uv:

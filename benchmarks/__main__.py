@@ -3,7 +3,19 @@ import platform
 import sys
 from importlib import import_module
 
-SUITES = ("kmeans", "hac", "quality", "studio", "clicks", "matting", "lab", "sweep")
+SUITES = (
+    "kmeans",
+    "hac",
+    "quality",
+    "studio",
+    "clicks",
+    "matting",
+    "lab",
+    "sweep",
+    "load",
+    "huge",
+    "kills",
+)
 
 # These pin OpenBLAS to older instructions on some machines, which would slow the peers.
 for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):

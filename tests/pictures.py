@@ -1,6 +1,7 @@
 """Tiny pictures whose right segmentation is obvious."""
 
 import io
+import zipfile
 
 import numpy as np
 from PIL import Image
@@ -29,6 +30,14 @@ def to_bytes(picture, format_name="PNG", **options):
     image = Image.fromarray(picture) if isinstance(picture, np.ndarray) else picture
     image.save(file, format_name, **options)
     return file.getvalue()
+
+
+def zipped(files):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as writer:
+        for name, content in files.items():
+            writer.writestr(name, content)
+    return archive.getvalue()
 
 
 def from_bytes(content):

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import httpx
 
@@ -18,16 +19,27 @@ class Server:
             text=True,
             env=os.environ | (env or {}),
         )
-        self.port = int(re.search(r":(\d+)/", self.process.stdout.readline())[1])
+        # Alone, the server's address; in a classroom, the owner's link and the join link.
+        self.links = []
+        while link := re.search(r"https?://\S+", self.process.stdout.readline()):
+            self.links.append(link[0])
+        self.port = port or httpx.URL(self.links[0]).port
         self.url = f"http://127.0.0.1:{self.port}"
         httpx.get(f"{self.url}/healthz", timeout=60).raise_for_status()
 
     def wait_until_compiled(self):
         deadline = time.monotonic() + 180
-        while httpx.get(f"{self.url}/compiling", timeout=60).text:
-            assert time.monotonic() < deadline
-            time.sleep(0.1)
+        with closing(self.client()) as client:
+            while client.get("/compiling").raise_for_status().text:
+                assert time.monotonic() < deadline
+                time.sleep(0.1)
         return self
+
+    def client(self, link=0):
+        """A client that has come in by one of the printed links."""
+        client = httpx.Client(base_url=self.url, timeout=120)
+        client.get(httpx.URL(self.links[link]).path)
+        return client
 
     def kill(self):
         self.process.kill()

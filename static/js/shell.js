@@ -1,8 +1,10 @@
 // What runs on every page.
-import "./lib/fragments.js";
+import "./lib/dialogs.js";
 import { listenForDownloads } from "./lib/download.js";
 import { listenForUploads } from "./lib/upload.js";
 
+// A link's secret must not stay on a projected screen.
+if (location.pathname.startsWith("/enter/")) history.replaceState(null, "", "/");
 listenForUploads();
 listenForDownloads();
 

@@ -4,6 +4,8 @@ import shutil
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 HOW_TO_GET = "No Chromium or Chrome is on PATH. Install one, as with `apt install chromium`."
+# class.test stands in for a LAN name: browsers treat it as insecure, yet it is this machine.
+_FLAGS = ["--disable-quic", "--host-resolver-rules=MAP class.test 127.0.0.1"]
 
 
 def find_chromium():
@@ -11,4 +13,4 @@ def find_chromium():
 
 
 def launch(playwright):
-    return playwright.chromium.launch(executable_path=find_chromium(), args=["--disable-quic"])
+    return playwright.chromium.launch(executable_path=find_chromium(), args=_FLAGS)

@@ -1,6 +1,9 @@
 """Short forms of the API's commonest calls."""
 
-from tests.pictures import from_bytes, to_bytes
+import asyncio
+import re
+
+from tests.pictures import RED, from_bytes, squares, to_bytes, where, zipped
 
 
 async def upload(client, pixels, name="picture.png"):
@@ -15,3 +18,43 @@ async def edit(client, image, action, **fields):
     response = await client.post(f"{image}/selection", json={"action": action, **fields})
     assert response.status_code == 200, response.text
     return from_bytes((await client.get(f"{image}/exports/mask")).content) == 255
+
+
+async def furnish(client, name="secret-name"):
+    """Make one of each thing that a workspace can hold; returns their ids by parameter name."""
+
+    async def call(method, url, **options):
+        return (await client.request(method, url, **options)).raise_for_status()
+
+    image = await upload(client, squares(), f"{name}.png")
+    await call("POST", f"{image}/segmentation", json={"preset": "course", "k": 3})
+    await edit(client, image, "take", segments=[1])
+    await edit(client, image, "click", points=[[45, 45]])
+    await edit(client, image, "undo")
+    backdrop = await upload(client, squares()[::-1].copy(), f"{name}-behind.png")
+    await call("PUT", f"{image}/background", json={"background": f"image:{backdrop[-24:]}"})
+    await call("PUT", f"{image}/finish", json={"edges": "hard", "frame": "photo"})
+    pins = f"/studio/{image[-24:]}/pins"
+    await call("POST", pins, data={"features": "lab", "k": 2})
+    made = (await call("POST", "/api/compositions", json={"image": image[-24:]})).json()
+    figure = await call("POST", f"{image}/figures", json={"kind": "successful", "note": name})
+    await call("PUT", "/api/answers/name", json={"text": name})
+
+    pair = {"imgs/a.png": to_bytes(squares()), "gt/a.png": to_bytes(where(squares(), RED))}
+    added = await call("POST", "/api/datasets", files={"file": (f"{name}.zip", zipped(pair))})
+    dataset = f"/api/datasets/{added.json()['id']}"
+    await call("POST", f"{dataset}/sweep", json={"values": {"k": ["3"]}})
+    while (await call("GET", f"{dataset}/sweep")).json()["running"]:
+        await asyncio.sleep(0.02)
+    manual = await client.post(f"/evaluate/{dataset[-24:]}/manual", data={"source": "course"})
+    return {
+        "image_id": image[-24:],
+        "item_id": image[-24:],
+        "pin_id": re.search(r"/pins/(\w+)", (await call("GET", pins)).text)[1],
+        "composition_id": made["id"],
+        "layer_id": made["layers"][0]["id"],
+        "figure_id": figure.json()["id"],
+        "dataset_id": dataset[-24:],
+        "pair_id": (await call("GET", f"{dataset}/pairs")).json()[0]["id"],
+        "trial_id": re.search(r"/manual/(\w+)", manual.headers["location"])[1],
+    }

@@ -25,3 +25,11 @@ async def test_a_link_from_another_site_opens_the_page_under_a_strict_policy(cli
     assert response.status_code == 200
     assert response.headers["content-security-policy"].startswith("default-src 'self';")
     assert "unsafe" not in response.headers["content-security-policy"]
+
+
+@pytest.mark.parametrize(
+    "headers", [{"X-Forwarded-For": "127.0.0.9"}, {"Via": "1.1 proxy"}, {"Host": "10.0.0.5"}]
+)
+async def test_a_proxy_is_refused_and_pointed_to_classroom_mode(client, headers):
+    response = await client.get("/", headers=headers)
+    assert (response.status_code, "--classroom" in response.text) == (403, True)

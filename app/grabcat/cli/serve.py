@@ -1,10 +1,10 @@
 """`grabcat serve`."""
 
-import errno
 import socket
 import threading
 import webbrowser
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 import platformdirs
@@ -12,11 +12,14 @@ import uvicorn
 
 from grabcat.cli.options import plugin_option
 from grabcat.runtime.errors import InputError
+from grabcat.web.access.addresses import is_loopback, listen, url_of
+from grabcat.web.access.gate import Gate
+from grabcat.web.access.phone import server_config
 from grabcat.web.app import create_app
 
 
 @click.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--host", help="The address to listen on.  [default: 127.0.0.1; in a classroom, all]")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option(
     "--data-dir",
@@ -27,31 +30,47 @@ from grabcat.web.app import create_app
     help="Where photos and work are kept.",
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
+@click.option(
+    "--classroom", is_flag=True, help="Let a class in by a link, each to their own space."
+)
+@click.option(
+    "--public-url", envvar="GRABCAT_PUBLIC_URL", help="Where the class reaches this server."
+)
 @plugin_option
-def serve(host: str, port: int, data_dir: Path, no_browser: bool) -> None:
+def serve(
+    host: str | None,
+    port: int,
+    data_dir: Path,
+    no_browser: bool,
+    classroom: bool,
+    public_url: str | None,
+) -> None:
     """Start the web application."""
-    listener = _listen(host, port)
-    app = create_app(data_dir)
-    shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    url = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}/"
-    click.echo(f"GrabCat is at {url} (Ctrl+C stops it). Your work is kept in {data_dir}.")
+    host = host or ("0.0.0.0" if classroom else "127.0.0.1")
+    # Listening first makes a browser that arrives early wait instead of failing.
+    listener = listen(host, port)
+    for_class = classroom or public_url or not is_loopback(host)
+    app = create_app(data_dir, _class_url(public_url, listener) if for_class else None)
+    gate: Gate = app.state.gate
+    if for_class:
+        start = gate.link(gate.members.secret_of(app.state.services.store.owner))
+        click.echo(f"Owner link (keep it to yourself): {start}")
+        click.echo(f"Join link (for the class): {gate.link(gate.members.join_secret)}")
+    else:
+        start = f"{url_of(listener)}/"
+        click.echo(f"GrabCat is at {start}")
+    click.echo(f"Work is kept in {data_dir}. Ctrl+C stops the server.")
     if not no_browser:
-        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
-    uvicorn.Server(config).run([listener])
+        threading.Thread(target=webbrowser.open, args=[start], daemon=True).start()
+    uvicorn.Server(server_config(app)).run([listener])
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    """Listen before starting, so that a browser which arrives early waits instead of failing."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise InputError(
-                f"Port {port} is in use, perhaps by another GrabCat. Choose one with --port."
-            ) from error
-        raise InputError(f"Cannot listen on {host}:{port}: {error.strerror}.") from error
-    # asyncio sets this only on sockets that it made; without it each answer can stall for 40 ms.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
+def _class_url(public_url: str | None, listener: socket.socket) -> str:
+    if not public_url:
+        return url_of(listener)
+    parts = urlsplit(public_url)
+    if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
+        raise InputError(
+            "--public-url is a site's address with no path, like https://cats.example."
+        )
+    return f"{parts.scheme}://{parts.netloc.lower()}"

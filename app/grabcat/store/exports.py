@@ -17,6 +17,8 @@ from grabcat.store.selections import Selection
 Export = Literal["composite", "cutout", "mask"]
 
 _PREVIEW_SIDE = 1000
+# A larger cut-out would push its own photo out of the cache.
+_MOST_CACHED_PIXELS = 25_000_000
 
 
 def export(
@@ -44,10 +46,14 @@ def export(
 def cutout_of(image: StoredImage, screen: bool = False) -> Pixels:
     """RGBA of the photo's size, or of a preview's."""
     selection, pixels = Selection.of(image), _pixels(image.photo, screen)
-    return image.photo.derived(
-        ("cut-out", selection.revision, image.finish.edges, Size.of(pixels)),
-        lambda: image.finish.cut(pixels, resize_nearest(selection.mask(), Size.of(pixels))),
-    )
+    size = Size.of(pixels)
+
+    def cut() -> Pixels:
+        return image.finish.cut(pixels, resize_nearest(selection.mask(), size))
+
+    if size.pixels > _MOST_CACHED_PIXELS:
+        return cut()
+    return image.photo.derived(("cut-out", selection.revision, image.finish.edges, size), cut)
 
 
 def scene_of(image: StoredImage, screen: bool = False) -> Scene:

@@ -15,6 +15,7 @@ from typing import IO
 from grabcat.runtime.errors import StoreError
 from grabcat.store.database import DISK_FULL, new_id
 from grabcat.store.folder import Workspace
+from grabcat.store.quota import check_room
 
 
 def file_path(workspace: Workspace, file_id: str) -> Path:
@@ -29,6 +30,7 @@ def adding_file(workspace: Workspace, source: IO[bytes]) -> Iterator[str]:
     try:
         size = _write(part, source)
         with workspace.database.transaction():
+            check_room(workspace, size)
             workspace.database.write(
                 "INSERT INTO files VALUES (?, ?, ?)", file_id, workspace.id, size
             )

@@ -57,5 +57,9 @@ class Workspace:
     id: str
 
     @property
+    def is_owner(self) -> bool:
+        return self.id == self.store.owner.id
+
+    @property
     def database(self) -> Database:
         return self.store.database

@@ -39,4 +39,4 @@ def add_pin(image: StoredImage, settings: Settings) -> None:
 
 
 def remove_pin(image: StoredImage, pin_id: str) -> None:
-    image.workspace.database.write("DELETE FROM pins WHERE image = ? AND id = ?", image.id, pin_id)
+    image.workspace.database.write("DELETE FROM pins WHERE id = ?", find_pin(image, pin_id).id)

@@ -9,8 +9,11 @@ from grabcat.cutout.history import ForgetClick, Steps, mask_without, standing_hi
 from grabcat.cutout.masks import pack_mask, unpack_mask
 from grabcat.cutout.operations import Operation, SmartClick
 from grabcat.runtime.arrays import Mask
-from grabcat.runtime.errors import ConflictError
+from grabcat.runtime.errors import ConflictError, TooLargeError
 from grabcat.store.images import StoredImage, found
+from grabcat.store.quota import check_room
+
+MOST_STEPS = 2000
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,10 @@ class Selection:
 
     def apply(self, operation: Operation | ForgetClick) -> tuple["Selection", Mask]:
         """Add a step, in place of any that could be redone; returns the new mask too."""
+        if self.step >= MOST_STEPS:
+            raise TooLargeError(
+                f"A selection holds {MOST_STEPS:,} steps. Open the photo anew to go on."
+            )
         photo, history = self.image.photo, self.history()
         if isinstance(operation, ForgetClick):
             mask = mask_without(operation.step, history, photo, self._mask_after)
@@ -61,6 +68,7 @@ class Selection:
             return self, mask
         database, step = self.image.workspace.database, self.step + 1
         with database.transaction():
+            check_room(self.image.workspace, len(packed))
             self._move_to(step)
             sql = "DELETE FROM selection_steps WHERE image = ? AND step >= ?"
             database.write(sql, self.image.id, step)

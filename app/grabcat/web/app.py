@@ -9,9 +9,11 @@ from fastapi import APIRouter, FastAPI
 from fastapi.concurrency import run_in_threadpool
 
 from grabcat.web import evaluate, lab
+from grabcat.web.access import entrance, shared, teacher
+from grabcat.web.access.gate import Gate
+from grabcat.web.access.guard import Guard
 from grabcat.web.api import compositions, exports, images, samples, segmentation, selection
 from grabcat.web.errors import Problem, handle_errors
-from grabcat.web.guard import Guard
 from grabcat.web.pages import backgrounds, compare, compose, library, studio
 from grabcat.web.services import Services
 from grabcat.web.static import STATIC_URL, static_files
@@ -19,16 +21,19 @@ from grabcat.web.static import STATIC_URL, static_files
 _API = [module.router for module in (images, samples, segmentation, selection, exports)]
 _API += [compositions.router, lab.api, evaluate.api]
 _PAGES = [module.router for module in (library, studio, compare, compose, backgrounds)]
-_PAGES += [lab.pages, evaluate.pages]
+_PAGES += [entrance.router, teacher.router, shared.router, lab.pages, evaluate.pages]
 
 
-def create_app(data_dir: Path) -> FastAPI:
+def create_app(data_dir: Path, classroom_url: str | None = None) -> FastAPI:
+    """With `classroom_url`, where the class reaches the server, only those with a link get in."""
     services = Services(data_dir)
+    gate = Gate(services.store, classroom_url)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         services.start()
         yield
+        await gate.phone.close()
         await run_in_threadpool(services.close)
 
     app = FastAPI(
@@ -39,8 +44,8 @@ def create_app(data_dir: Path) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.services = services
-    app.add_middleware(Guard)
+    app.state.services, app.state.gate = services, gate
+    app.add_middleware(Guard, gate)
     handle_errors(app)
 
     api = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}})

@@ -17,8 +17,9 @@ async def _services(request: Request) -> Services:
 Shared = Annotated[Services, Depends(_services)]
 
 
-async def _workspace(services: Shared) -> Workspace:
-    return services.store.owner
+async def _workspace(request: Request) -> Workspace:
+    workspace: Workspace = request.state.workspace
+    return workspace
 
 
 Own = Annotated[Workspace, Depends(_workspace)]

@@ -1,5 +1,7 @@
 """Answering with an error: a page for a browser that is navigating, JSON for all else."""
 
+import errno
+
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -9,6 +11,7 @@ from starlette.exceptions import HTTPException
 from grabcat.runtime import errors
 from grabcat.runtime.cancel import Cancelled
 from grabcat.segmentation.settings import describe_errors
+from grabcat.store.database import DISK_FULL
 from grabcat.web.templating import page
 
 _STATUS: dict[type[Exception], int] = {
@@ -41,6 +44,9 @@ def error_response(request: Request, error: Exception) -> Response:
         message = describe_errors(error.errors())
     elif isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, dict(error.headers or {})
+        # An upload is spooled to disk before any route sees it.
+        if getattr(error.__cause__, "errno", None) == errno.ENOSPC:
+            status, message = 507, DISK_FULL
     # A message may quote the user's text, which need not be valid Unicode.
     message = message.encode(errors="replace").decode()
     if "text/html" in request.headers.get("accept", "") and "hx-request" not in request.headers:

@@ -64,7 +64,7 @@ function stepTo(label) {
   chip.parentElement.parentElement.scrollLeft =
     chip.parentElement.offsetLeft - strip.clientWidth / 2;
   const state = { true: "taken", mixed: "partly taken", false: "not taken" }[chip.ariaPressed];
-  document.getElementById("announcer").textContent = `${chip.ariaLabel}, ${state}`;
+  document.getElementById("announcer").textContent = `${chip.textContent.trim()}, ${state}`;
   frame.focus({ preventScroll: true });
   if (chosen("view") === "alone") stage.refresh();
 }

@@ -3,6 +3,7 @@ import { setAspect } from "../lib/pictures.js";
 import { listenForSaving } from "../lib/save-dialog.js";
 import "./composite.js";
 import { frame, size } from "./elements.js";
+import "./other-tabs.js";
 import "./selection-display.js";
 
 const YEAR_IN_SECONDS = 365 * 24 * 3600;

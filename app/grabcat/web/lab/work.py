@@ -12,7 +12,7 @@ from grabcat.lab.inputs import Subject, named_subject
 from grabcat.lab.merges import merges_of
 from grabcat.lab.setup import Setup, Source
 from grabcat.store.folder import Workspace
-from grabcat.store.images import get_image
+from grabcat.store.sharing import viewable_image
 from grabcat.web.dependencies import Own
 from grabcat.web.jobs import JobRunner, Jobs, Result, memory_for
 
@@ -29,7 +29,7 @@ class LabWork:
     def subject(self, source: Source) -> Subject:
         if not source.input.startswith(PHOTO_PREFIX):
             return named_subject(source, self.workspace.store.cache, self.workspace.id)
-        image = get_image(self.workspace, source.input.removeprefix(PHOTO_PREFIX))
+        image = viewable_image(self.workspace, source.input.removeprefix(PHOTO_PREFIX))
         return Subject.of_photo(image.name, image.photo, source.position)
 
     async def quick(self, source: Source, work: Callable[[Subject], Result]) -> Result:

@@ -10,6 +10,7 @@ from grabcat.imaging.samples import PHOTOS, find_sample
 from grabcat.imaging.write import encode
 from grabcat.store.compositions import list_compositions, made_from
 from grabcat.store.images import add_image, list_images
+from grabcat.store.sharing import offered_datasets, offered_images
 from grabcat.web.api.compositions import OwnComposition
 from grabcat.web.dependencies import Own, OwnImage, Shared
 from grabcat.web.jobs import Jobs
@@ -21,7 +22,8 @@ router = APIRouter()
 @router.get("/")
 def library(workspace: Own) -> Response:
     photos, backgrounds = list_images(workspace, "photo"), list_images(workspace, "background")
-    shelves = {"photos": photos, "backgrounds": backgrounds, "samples": PHOTOS}
+    shelves: dict[str, object] = {"photos": photos, "backgrounds": backgrounds, "samples": PHOTOS}
+    shelves |= {"offered": offered_images(workspace), "datasets": offered_datasets(workspace)}
     return page("library/page.html", compositions=list_compositions(workspace), **shelves)
 
 

@@ -1,8 +1,10 @@
 """The studio, where one photo is segmented, selected from and composited."""
 
+import zlib
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
 
 from grabcat.clustering.dendrogram import dendrogram
 from grabcat.runtime.errors import InputError
@@ -10,6 +12,7 @@ from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import FALSE_COLOURS, VIEWS
 from grabcat.store.images import StoredImage
 from grabcat.store.pins import list_pins
+from grabcat.store.selections import Selection
 from grabcat.web.api.segmentation import segment_image, settings_in_query
 from grabcat.web.dependencies import OwnImage
 from grabcat.web.jobs import Jobs
@@ -50,6 +53,13 @@ def _segment_context(request: Request, image: StoredImage) -> dict[str, object]:
         "views": {name: view for name, view in VIEWS.items() if name != "labels"},
         "pins": list_pins(image),
     }
+
+
+@router.get("/stamp")
+def stamp(image: OwnImage) -> Response:
+    """Text that changes whenever anything in the studio does."""
+    state = image.saved_settings, image.background, image.finish, Selection.of(image).revision
+    return PlainTextResponse(str(zlib.crc32(repr(state).encode())))
 
 
 @router.get("/preset")

@@ -1,0 +1,59 @@
+"""A second listener, on the LAN, that lets the owner's phone in while it is open."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from grabcat.runtime.errors import InputError
+from grabcat.store.members import new_secret
+from grabcat.web.access import addresses
+
+THROUGH_PHONE_DOOR = "grabcat.phone"
+
+
+def server_config(app: ASGIApp, lifespan: bool = True) -> uvicorn.Config:
+    # An access log would record the secrets in links.
+    return uvicorn.Config(
+        app,
+        lifespan="on" if lifespan else "off",
+        log_level="warning",
+        access_log=False,
+        proxy_headers=False,
+        timeout_keep_alive=30,
+        timeout_graceful_shutdown=3,
+    )
+
+
+class _SideServer(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # Ctrl+C belongs to the main server
+
+
+class PhoneDoor:
+    def __init__(self) -> None:
+        self.url: str | None = None  # while open
+        self.secret = new_secret()
+        self._running: tuple[_SideServer, asyncio.Task[None]] | None = None
+
+    def open(self, app: ASGIApp) -> None:
+        if self._running:
+            return
+        if not (host := addresses.lan_address()):
+            raise InputError("This computer is on no network. Join the same Wi-Fi as your phone.")
+
+        async def marked(scope: Scope, receive: Receive, send: Send) -> None:
+            await app({**scope, THROUGH_PHONE_DOOR: True}, receive, send)
+
+        listener, server = addresses.listen(host, 0), _SideServer(server_config(marked, False))
+        self.url = addresses.url_of(listener)
+        self._running = server, asyncio.create_task(server.serve([listener]))
+
+    async def close(self) -> None:
+        if self._running:
+            (server, task), self._running = self._running, None
+            self.url, self.secret, server.should_exit = None, new_secret(), True
+            await task

@@ -1,0 +1,77 @@
+"""The teacher's page: the join link, what is shared, and the visitors."""
+
+import shutil
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Form, Query, Response
+
+from grabcat.store import sharing
+from grabcat.store.datasets import list_datasets
+from grabcat.store.images import list_images
+from grabcat.store.members import MOST_VISITORS
+from grabcat.store.quota import VISITOR_BYTES, bytes_used
+from grabcat.web.access.entrance import local_path
+from grabcat.web.access.roles import TheGate, only
+from grabcat.web.dependencies import Own
+from grabcat.web.templating import page
+
+router = APIRouter(prefix="/class", dependencies=[only("teacher", "Only the teacher can do this.")])
+
+Destination = Annotated[str, Query(alias="next", max_length=1800)]  # what a QR code holds
+
+
+@router.get("")
+def overview(workspace: Own, gate: TheGate) -> Response:
+    return page(
+        "access/class.html",
+        link=gate.link(gate.members.join_secret),
+        photos=list_images(workspace, "photo"),
+        datasets=list_datasets(workspace),
+        shared=sharing.shared_ids(workspace),
+        visitors=gate.members.visitors(),
+        own_bytes=bytes_used(workspace),
+        free_bytes=shutil.disk_usage(workspace.store.files).free,
+        most_visitors=MOST_VISITORS,
+        visitor_bytes=VISITOR_BYTES,
+    )
+
+
+@router.post("/link")
+def renew_link(workspace: Own, gate: TheGate) -> Response:
+    gate.members.renew_join_secret()
+    return overview(workspace, gate)
+
+
+@router.put("/shared/{kind}/{item_id}")
+def set_shared(
+    workspace: Own, kind: sharing.Kind, item_id: str, shared: Annotated[bool, Form()] = False
+) -> Response:
+    sharing.set_shared(workspace, kind, item_id, shared)
+    return Response(status_code=204)
+
+
+@router.delete("/visitors")
+def clear_visitors(workspace: Own, gate: TheGate, visitor: str | None = None) -> Response:
+    """One visitor, or all."""
+    for visitor_id in [visitor] if visitor else [one.id for one in gate.members.visitors()]:
+        gate.members.clear(visitor_id)
+    return overview(workspace, gate)
+
+
+@router.get("/invite")
+def invite(workspace: Own, gate: TheGate, destination: Destination = "/") -> Response:
+    """The join link as a code that lands on `next`. A photo that it shows must be shared first."""
+    shared = sharing.shared_ids(workspace)
+    named = [image for image in list_images(workspace, "photo") if image.id in destination]
+    link = f"{gate.link(gate.members.join_secret)}?{urlencode({'next': local_path(destination)})}"
+    private = [image for image in named if image.id not in shared]
+    return page("access/invite.html", link=link, private=private, destination=destination)
+
+
+@router.post("/invite/{image_id}")
+def share_and_invite(
+    workspace: Own, gate: TheGate, image_id: str, destination: Destination = "/"
+) -> Response:
+    sharing.set_shared(workspace, "image", image_id, True)
+    return invite(workspace, gate, destination)

@@ -1,0 +1,93 @@
+"""A class at once, on loopback for 40 seconds. The clients share the server's two cores."""
+
+import asyncio
+import random
+import tempfile
+import time
+
+import httpx
+import numpy as np
+
+from benchmarks.inputs import DATA, LARGE_CAT
+from benchmarks.measure import duration, row, table
+from benchmarks.memory import peak_memory
+from tests.pictures import zipped
+from tests.server import Server
+
+SECONDS, STUDENTS, UPLOADERS, RERUN_EVERY, UPLOAD_EVERY = 40, 60, 5, 2, 5
+
+
+async def classroom(server):
+    reruns, photos, failures = [], [], []
+    large, rng = LARGE_CAT.read_bytes(), random.Random(0)
+
+    async def join():
+        client = httpx.AsyncClient(base_url=server.url, timeout=60, verify=False)
+        await client.get(server.links[1])
+        return client
+
+    async def every(period, action, times):
+        await asyncio.sleep(rng.uniform(0, period))
+        for _ in range(SECONDS // period):
+            if time.monotonic() > end:
+                return
+            start = time.perf_counter()
+            try:
+                await action()
+            except httpx.HTTPError as error:
+                failures.append(error)
+            times.append(time.perf_counter() - start)
+            await asyncio.sleep(period - times[-1])
+
+    def student(client):
+        async def rerun():
+            (
+                await client.get("/api/lab/run", params={"seed": rng.randrange(10**6)})
+            ).raise_for_status()
+
+        return every(RERUN_EVERY, rerun, reruns)
+
+    def uploader(client):
+        async def upload_and_segment():
+            added = (await client.post("/api/images", files={"file": large})).raise_for_status()
+            view = f"/api/images/{added.json()['id']}/views/outlines?screen=true"
+            (await client.get(view)).raise_for_status()
+
+        return every(UPLOAD_EVERY, upload_and_segment, photos)
+
+    *clients, sweeper = [await join() for _ in range(STUDENTS + UPLOADERS + 1)]
+    cats = zipped(
+        {str(path.relative_to(DATA)): path.read_bytes() for path in DATA.glob("cats/*/*.*g")}
+    )
+    dataset = (await sweeper.post("/api/datasets", files={"file": ("cats.zip", cats)})).json()
+    sweep = f"/api/datasets/{dataset['id']}/sweep"
+    values = {
+        "k": [str(k) for k in range(8, 28)],
+        "method": ["kmeans", "hac"],
+        "features": ["rgb,xy", "lab,xy"],
+    }
+    (await sweeper.post(sweep, json={"values": values})).raise_for_status()
+    end = time.monotonic() + SECONDS
+    await asyncio.gather(*map(student, clients[:STUDENTS]), *map(uploader, clients[STUDENTS:]))
+    return reruns, photos, failures, (await sweeper.get(sweep)).json()
+
+
+def run():
+    options = "--classroom", "--host", "127.0.0.1"
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Server(folder, *options) as server,
+        peak_memory(server.wait_until_compiled()) as peak,
+    ):
+        reruns, photos, failures, sweep = asyncio.run(classroom(server))
+    table("A class at once", "", "measured", "target")
+    row("errors", len(failures), 0)
+    row(f"{len(reruns)} reruns: median", duration(np.median(reruns)), "")
+    row("95% within", duration(np.quantile(reruns, 0.95)), "300 ms")
+    row(
+        f"{len(photos)} 12 MP photos uploaded and segmented: median",
+        duration(np.median(photos)),
+        "",
+    )
+    row("the sweep's scores meanwhile", f"{sweep['done']} of {sweep['total']}", "")
+    row("the server's peak memory", peak(), "2 GB")
