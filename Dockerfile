@@ -1,10 +1,10 @@
-FROM python:3.12-slim AS build
+FROM python:3.13-slim AS build
 RUN pip install --no-cache-dir uv
 WORKDIR /src
 COPY . .
 RUN UV_PROJECT_ENVIRONMENT=/opt/grabcat uv sync --frozen --no-dev --no-editable --compile-bytecode
 
-FROM python:3.12-slim
+FROM python:3.13-slim
 RUN useradd --create-home --uid 1000 grabcat && install -d -o grabcat /data
 COPY --from=build /opt/grabcat /opt/grabcat
 # Compiled kernels go in the volume, so that only the first container compiles them.

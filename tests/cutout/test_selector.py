@@ -93,6 +93,14 @@ def test_transparent_pixels_are_never_selected():
     assert mask[20, 20] and not mask[pixels[..., 3] == 0].any()
 
 
+def test_dithered_transparency_does_not_make_a_region_of_every_dot():
+    dots = np.indices((400, 400)).sum(axis=0) % 2 == 0
+    mask = grabcat.Selector(np.dstack([noise(400, 400), dots * np.uint8(255)])).mask(
+        [(399, 399, True)]
+    )
+    assert mask[399, 399] and mask.sum() > 1 and not mask[~dots].any()
+
+
 @pytest.mark.parametrize(
     ("click", "cause"),
     [((300, 0, True), "outside"), ((-1, 0, True), "outside"), ((1, 2), "x, y, keep")],

@@ -1,5 +1,6 @@
 """Reading a selection's list of steps: which clicks stand, and redoing it without one of them."""
 
+import time
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
@@ -10,11 +11,12 @@ from grabcat.cutout.selector import Hint
 from grabcat.imaging.photo import Photo
 from grabcat.runtime.arrays import Mask
 from grabcat.runtime.cancel import check_cancelled
-from grabcat.runtime.errors import InputError
+from grabcat.runtime.errors import InputError, TooLargeError
 
 Steps = Mapping[int, Mapping[str, Any]]  # each operation as JSON, by its number from 1
 
 _OPERATION: TypeAdapter[Operation] = TypeAdapter(Operation)
+_MOST_REPLAY_SECONDS = 20
 _FRESH_STARTS = ("clear", "invert", "guess")
 
 
@@ -49,13 +51,15 @@ def mask_without(click: int, steps: Steps, photo: Photo, mask_after: Callable[[i
     )
     first = min(number for number in (click, *forgettings.values()) if number > fresh)
     skipped = {click, *forgettings, *forgettings.values()}
-    mask = mask_after(first - 1)
+    mask, deadline = mask_after(first - 1), time.monotonic() + _MOST_REPLAY_SECONDS
     done: dict[int, Mapping[str, Any]] = {}
     for number, step in steps.items():
         if number in skipped:
             continue
         if number > first:
             check_cancelled()
+            if time.monotonic() > deadline:
+                raise TooLargeError("Too much came after that click to redo it all. Click over it.")
             _OPERATION.validate_python(step).apply(mask, photo, list(standing_hints(done).values()))
         done[number] = step
     return mask

@@ -11,6 +11,7 @@ MOST_MEMORY = 2 * 2**30
 _MOST_KMEANS_WORK = 2e11  # point-centre-channel products, about a minute at worst
 _MOST_GRAPH_PIXELS = 4_000_000
 _MOST_QUADRATIC_PIXELS = 10_000
+_MOST_SPLIT_PIXELS = 16_000_000
 _MOST_CHAINING_PIXELS = 50_000
 _GRAPH_FEATURES = {"border", "sides", "subject"}
 
@@ -31,7 +32,14 @@ def plan(size: Size, settings: Settings) -> Plan:
         width, height = _scaled(size, math.sqrt(most / size.pixels))
         asked = Size(min(width, most // height or 1), min(height, most))
         notice = f"Shrunk to {asked}: {reason} allows about {most:,} pixels."
-    return Plan(asked, asked.pixels * _bytes_per_pixel(settings), notice)
+    memory = asked.pixels * _bytes_per_pixel(settings)
+    if (
+        settings.method == "hac"
+        and settings.linkage in QUADRATIC_LINKAGES
+        and not settings.neighbors
+    ):
+        memory += 4 * min(settings.superpixels or asked.pixels, asked.pixels) ** 2
+    return Plan(asked, memory, notice)
 
 
 def _scaled(size: Size, scale: float) -> Size:
@@ -59,6 +67,8 @@ def _limits(settings: Settings) -> list[tuple[int, str]]:
         limits.append((_MOST_GRAPH_PIXELS, "finding superpixels"))
     if settings.superpixels:
         return limits
+    if settings.split:
+        limits.append((_MOST_SPLIT_PIXELS // len(settings.split), "splitting this often"))
     if settings.method == "kmeans":
         # Later iterations skip most points, so they count for little.
         passes = settings.restarts * (min(settings.max_iter, 20) + settings.max_iter / 10)

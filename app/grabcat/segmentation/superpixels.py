@@ -13,9 +13,10 @@ _ITERATIONS = 4
 
 
 def superpixels(lab: Floats, visible: Mask, count: int) -> Ints:
-    """Split the visible pixels into about `count` connected regions that follow colour edges."""
+    """Split the visible pixels into about `count` compact regions that follow colour edges."""
     height, width = visible.shape
-    step = max(1.0, float(np.sqrt(np.count_nonzero(visible) / count)))
+    # Scattered visible pixels must not each become a region, so transparency counts only in part.
+    step = max(1.0, float(np.sqrt(max(visible.mean(), 1 / 3) * visible.size / count)))
     rows, columns = max(1, round(height / step)), max(1, round(width / step))
     ys, xs = np.indices((height, width), np.float32) * np.float32(_COMPACTNESS / step)
     values = np.dstack([lab, xs, ys])
@@ -33,7 +34,11 @@ def superpixels(lab: Floats, visible: Mask, count: int) -> Ints:
         means[areas == 0] = np.inf
         centers = means.astype(np.float32).reshape(rows, columns, 5)
         parallel_map(assign, spans(rows, 8, 4))
-    return _absorb_fragments(connected_pieces(np.where(visible, labels, -1)), lab, step * step / 4)
+    regions = _absorb_fragments(connected_pieces(labels), lab, step * step / 4)
+    if visible.all():
+        return regions
+    shown = np.bincount(regions[visible]) > 0
+    return look_up(np.cumsum(shown, dtype=np.int32) - 1, np.where(visible, regions, -1))
 
 
 @kernel

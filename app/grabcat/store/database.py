@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from grabcat.runtime.errors import StoreError
+from grabcat.runtime.errors import NotFoundError, StoreError
 
 # One folder of SQL files for each format version. A released folder never changes.
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("[0-9]*"))
@@ -64,6 +64,8 @@ class Database:
                 with self._connection:
                     self._connection.execute("BEGIN IMMEDIATE")
                     yield
+            except sqlite3.IntegrityError as error:
+                raise NotFoundError("What this belongs to has just been deleted.") from error
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode == sqlite3.SQLITE_FULL:
                     raise StoreError(DISK_FULL) from error

@@ -18,7 +18,7 @@ function submit(split = []) {
   // Other settings number the segments anew, so by default splits are dropped.
   byId("split").value = split;
   // Settings in the address would override the saved ones on reload.
-  history.replaceState(null, "", pageUrl);
+  history.replaceState(null, "", `${pageUrl}?mode=segment`);
   byId("settings").dispatchEvent(new Event("settings-changed"));
 }
 

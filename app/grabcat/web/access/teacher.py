@@ -2,10 +2,11 @@
 
 import shutil
 from typing import Annotated
-from urllib.parse import urlencode
+from urllib.parse import quote
 
 from fastapi import APIRouter, Form, Query, Response
 
+from grabcat.runtime.errors import TooLargeError
 from grabcat.store import sharing
 from grabcat.store.datasets import list_datasets
 from grabcat.store.images import list_images
@@ -18,7 +19,9 @@ from grabcat.web.templating import page
 
 router = APIRouter(prefix="/class", dependencies=[only("teacher", "Only the teacher can do this.")])
 
-Destination = Annotated[str, Query(alias="next", max_length=1800)]  # what a QR code holds
+_MOST_QR_BYTES = 2900
+
+Destination = Annotated[str, Query(alias="next")]
 
 
 @router.get("")
@@ -60,18 +63,24 @@ def clear_visitors(workspace: Own, gate: TheGate, visitor: str | None = None) ->
 
 
 @router.get("/invite")
-def invite(workspace: Own, gate: TheGate, destination: Destination = "/") -> Response:
+def invite(workspace: Own, gate: TheGate, destination: _MOST_QR_BYTES = 2900
+
+Destination = "/") -> Response:
     """The join link as a code that lands on `next`. A photo that it shows must be shared first."""
     shared = sharing.shared_ids(workspace)
     named = [image for image in list_images(workspace, "photo") if image.id in destination]
-    link = f"{gate.link(gate.members.join_secret)}?{urlencode({'next': local_path(destination)})}"
+    link = f"{gate.link(gate.members.join_secret)}?next={quote(local_path(destination), '/?=')}"
+    if len(link) > _MOST_QR_BYTES:
+        raise TooLargeError("This page's address is too long for a QR code. Draw fewer points.")
     private = [image for image in named if image.id not in shared]
     return page("access/invite.html", link=link, private=private, destination=destination)
 
 
 @router.post("/invite/{image_id}")
 def share_and_invite(
-    workspace: Own, gate: TheGate, image_id: str, destination: Destination = "/"
+    workspace: Own, gate: TheGate, image_id: str, destination: _MOST_QR_BYTES = 2900
+
+Destination = "/"
 ) -> Response:
     sharing.set_shared(workspace, "image", image_id, True)
     return invite(workspace, gate, destination)

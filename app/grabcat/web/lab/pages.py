@@ -18,6 +18,7 @@ from grabcat.lab.setup import LAST_STEP, MOST_DRAWN, MOST_K, LabState
 from grabcat.runtime.errors import InputError, NotFoundError
 from grabcat.segmentation.settings import describe_errors
 from grabcat.store.images import list_images
+from grabcat.store.sharing import offered_images
 from grabcat.web.lab.work import PHOTO_PREFIX, Lab
 from grabcat.web.templating import page
 
@@ -44,11 +45,14 @@ def lab_page(request: Request, lab: Lab) -> Response:
         message = _NOT_YOURS if state.input.startswith(PHOTO_PREFIX) else str(error)
         return _unavailable(404, message, state.model_copy(update={"input": "scene"}))
     photos = {PHOTO_PREFIX + image.id: image.name for image in list_images(lab.workspace, "photo")}
+    offered = {PHOTO_PREFIX + image.id: image.name for image in offered_images(lab.workspace)}
     return page(
         "lab/page.html",
         state=state,
         defaults=LabState(),
-        inputs=TITLES | {"Your photos": photos},
+        inputs=TITLES
+        | {"Your photos": photos}
+        | ({"From your teacher": offered} if offered else {}),
         inits=INITS,
         linkages=LINKAGES,
         most_k=MOST_K,
