@@ -24,17 +24,16 @@ class Plot(NamedTuple):
 
 def effect_plots(rows: Sequence[Row], measure: Measure) -> list[Plot]:
     """For each parameter, the rows that differ in it alone, joined by a line."""
+    comparisons = [_comparisons(rows, column) for column in range(len(PARAMETERS))]
+    # One scale for all, so that the sizes of the effects can be compared.
+    scale = _values([row for series in comparisons for group in series for row in group], measure)
     plots = []
-    for column, parameter in enumerate(PARAMETERS):
-        alike: dict[Hashable, list[Row]] = defaultdict(list)
-        for row in rows:
-            others = row.parameters[:column] + row.parameters[column + 1 :]
-            alike[*others, *row.extras].append(row)
-        if series := [group for group in alike.values() if len(group) > 1]:
+    for column, parameter in enumerate(name.lower() for name in PARAMETERS):
+        if comparisons[column]:
             title = f"{'Accuracy' if measure == 'accuracy' else 'Time'} by "
-            title += "method and linkage" if parameter == "Method" else parameter.lower()
-            svg = _effect(series, column, measure, _values(rows, measure), title)
-            plots.append(Plot(f"{measure}-by-{parameter.lower()}", title, svg))
+            title += "method and linkage" if parameter == "method" else parameter
+            svg = _effect(comparisons[column], column, measure, scale, title)
+            plots.append(Plot(f"{measure}-by-{parameter}", title, svg))
     return plots
 
 
@@ -61,6 +60,13 @@ _LABEL: dict[Measure, Callable[[float], str]] = {
     "accuracy": lambda value: f"{value:.2f}",
     "seconds": lambda value: f"{value:g} s" if value >= 1 else f"{value * 1000:g} ms",
 }
+
+
+def _comparisons(rows: Sequence[Row], column: int) -> list[list[Row]]:
+    alike: dict[Hashable, list[Row]] = defaultdict(list)
+    for row in rows:
+        alike[*row.parameters[:column], *row.parameters[column + 1 :], *row.extras].append(row)
+    return [group for group in alike.values() if len(group) > 1]
 
 
 def _effect(
@@ -100,9 +106,13 @@ def _values(rows: Sequence[Row], measure: Measure) -> list[float]:
 def _grid_lines(
     drawing: Drawing, axis: Axis, top: float, bottom: float, label: Callable[[float], str]
 ) -> None:
+    free = 0.0  # where the last label ended
     for tick in axis.ticks:
-        drawing.line([(axis.place(tick), top), (axis.place(tick), bottom)], 0.15)
-        drawing.text(axis.place(tick), bottom + 14, label(tick), font_size="11")
+        x, half_width = axis.place(tick), 3.7 * len(label(tick))
+        drawing.line([(x, top), (x, bottom)], 0.15)
+        if x - half_width > free:
+            drawing.text(x, bottom + 14, label(tick), font_size="11")
+            free = x + half_width
 
 
 def _mark(drawing: Drawing, row: Row, x: float, y: float, numbered: bool) -> None:

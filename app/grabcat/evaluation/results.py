@@ -64,6 +64,12 @@ class Results:
         return max(self.comparable_rows, key=lambda row: row.mean or (), default=None)
 
     @property
+    def typical(self) -> Row | None:
+        """The row of median accuracy."""
+        rows = sorted(self.comparable_rows, key=lambda row: row.mean or ())
+        return rows[len(rows) // 2] if rows else None
+
+    @property
     def hidden(self) -> list[str]:
         """Why some trials have no row now."""
         return sorted({entry.problem for entry in self._entries if entry.problem})
@@ -84,7 +90,8 @@ class Results:
         """Names of images, each with a reason."""
         rows = self.dataset.database.rows(
             f"""SELECT name, remark FROM scores JOIN pairs ON id = pair
-            WHERE failed AND {_OF_TRIALS} GROUP BY pair, remark ORDER BY name LIMIT {_MOST_FAILURES}""",
+            WHERE failed AND {_OF_TRIALS}
+            GROUP BY pair, remark ORDER BY name LIMIT {_MOST_FAILURES}""",
             json.dumps([trial.id for trial in self.trials]),
         )
         return [(name, reason) for name, reason in rows]

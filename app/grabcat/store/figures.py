@@ -24,6 +24,11 @@ class Figure(NamedTuple):
     caption: str
     recipe: dict[str, Any]
 
+    @property
+    def shown(self) -> list[str]:
+        """The parts that stand side by side: the inputs, then what was made of them."""
+        return list(self.recipe["shown"])
+
 
 def list_figures(workspace: Workspace) -> list[Figure]:
     """In the order of a report: successes, failures, composites."""

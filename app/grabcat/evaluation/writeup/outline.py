@@ -146,7 +146,7 @@ class Writeup:
         return [trade_off_plot(rows)] if evidence == "trade-off" else []
 
     def images(self, evidence: Evidence) -> list[tuple[str, ImageResult]]:
-        """Each with a word for its rank. The best row's errors are shown on them."""
+        """Each with a word for its rank. The typical row's errors are shown on them."""
         rows = self.results.comparable_rows
         if not rows or evidence not in ("hardest", "extremes"):
             return []

@@ -98,10 +98,10 @@ class _Pack:
         return self._add_picture(stem, figure_picture(self._workspace, figure, part))
 
     def _draw_errors(self, pair: Pair) -> Encoded:
-        best = self._writeup.results.best
-        assert best is not None
+        row = self._writeup.results.typical
+        assert row is not None
         example = example_of(self._dataset, pair)
-        return error_overlay(self._dataset.photo(pair), example, best.first.settings)
+        return error_overlay(self._dataset.photo(pair), example, row.first.settings)
 
     def _errors_uri(self, pair: Pair) -> str:
         return _data_uri(self._errors(pair))
@@ -143,14 +143,13 @@ class _Pack:
         }
 
     def _figure_recipe(self, figure: Figure) -> dict[str, object]:
-        recipe = {"photo": self._photo_file(figure.image_id), "caption": figure.caption}
-        if figure.kind == "composite":
-            files = {part: self._figure_file(figure, part) for part in ("mask", "background")}
-            return (
-                recipe | files | {key: figure.recipe[key] for key in ("finish", "plain_background")}
-            )
-        shown = {name: figure.recipe[name] for name in ("view", "segment")}
-        return recipe | shown | {"settings": figure.recipe["settings"][0]}
+        recipe = {"caption": figure.caption} | figure.recipe
+        if "layers" in recipe:
+            parts = ["background", *(f"layer-{n + 1}" for n in range(len(recipe["layers"])))]
+        else:
+            recipe["photo"] = self._photo_file(figure.image_id)
+            parts = ["mask", "background"] if figure.kind == "composite" else []
+        return recipe | {part: self._figure_file(figure, part) for part in parts}
 
     def _drawn_recipe(self, pair: Pair) -> dict[str, object]:
         """Masks made in the studio exist nowhere else, so they travel with their photos."""

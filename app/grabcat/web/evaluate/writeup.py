@@ -6,13 +6,15 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from grabcat.evaluation.writeup.figures import keep_composite, keep_segmentation
+from grabcat.evaluation.writeup.figures import keep_composite, keep_composition, keep_segmentation
 from grabcat.evaluation.writeup.outline import Writeup, is_answer_key
 from grabcat.evaluation.writeup.pack import write_pack
 from grabcat.imaging.write import Encoded
 from grabcat.runtime.errors import InputError, NotFoundError
 from grabcat.segmentation.settings import Settings
 from grabcat.store import figures
+from grabcat.store.folder import Workspace
+from grabcat.web.api.compositions import OwnComposition
 from grabcat.web.dependencies import Own, OwnImage
 from grabcat.web.evaluate.dependencies import OwnDataset, OwnFigure
 from grabcat.web.evaluate.frame import dataset_page
@@ -25,7 +27,7 @@ api = APIRouter(tags=["write-up"])
 MOST_LETTERS = 20_000
 Text = Annotated[str, Field(max_length=MOST_LETTERS)]
 
-_PACK_MEMORY = 512 * 2**20
+_MANY_PHOTOS_MEMORY = 512 * 2**20
 
 
 class NewFigure(BaseModel):
@@ -46,6 +48,11 @@ class FigureChange(BaseModel):
 class KeptFigure(BaseModel):
     id: str
     count: int = Field(description="How many figures of its kind are now kept.")
+
+    @classmethod
+    def of(cls, workspace: Workspace, figure_id: str, kind: figures.FigureKind) -> "KeptFigure":
+        kinds = [figure.kind for figure in figures.list_figures(workspace)]
+        return cls(id=figure_id, count=kinds.count(kind))
 
 
 @pages.get("")
@@ -71,10 +78,21 @@ async def keep_figure(image: OwnImage, jobs: Jobs, new: NewFigure) -> KeptFigure
             kept = keep_composite(image, new.note)
         else:
             kept = keep_segmentation(image, new.kind, new.note, settings, new.view, new.segment)
-        kinds = [figure.kind for figure in figures.list_figures(image.workspace)]
-        return KeptFigure(id=kept, count=kinds.count(new.kind))
+        return KeptFigure.of(image.workspace, kept, new.kind)
 
     return await jobs.edit(work, memory_for(image.photo, settings, full_size=settings is None))
+
+
+@api.post("/compositions/{composition_id}/figures")
+async def keep_arrangement(
+    composition: OwnComposition, jobs: Jobs, note: Annotated[Text, Body(embed=True)] = ""
+) -> KeptFigure:
+    def work() -> KeptFigure:
+        return KeptFigure.of(
+            composition.workspace, keep_composition(composition, note), "composite"
+        )
+
+    return await jobs.edit(work, _MANY_PHOTOS_MEMORY)
 
 
 @api.patch("/figures/{figure_id}", status_code=204)
@@ -90,9 +108,7 @@ def delete_figure(workspace: Own, figure: OwnFigure) -> None:
 
 
 @api.get("/figures/{figure_id}/{part}", **PICTURE)
-def get_figure(
-    workspace: Own, figure: OwnFigure, part: Literal["photo", "background", "result"]
-) -> Response:
+def get_figure(workspace: Own, figure: OwnFigure, part: str) -> Response:
     return picture(figures.figure_picture(workspace, figure, part))
 
 
@@ -112,4 +128,4 @@ async def get_pack(dataset: OwnDataset, jobs: Jobs) -> Response:
         write_pack(Writeup(dataset), file)
         return download(Encoded(file.getvalue(), "application/zip"), dataset.name, "write-up.zip")
 
-    return await jobs.heavy(work, _PACK_MEMORY)
+    return await jobs.heavy(work, _MANY_PHOTOS_MEMORY)

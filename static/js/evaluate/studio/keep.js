@@ -2,30 +2,37 @@
 import { runTask } from "../../lib/feedback.js";
 import { requestJson } from "../../lib/http.js";
 import { saveInTurn } from "../../lib/saving.js";
-import { api, chosen, studio } from "../../studio/elements.js";
-import { stage } from "../../studio/stage.js";
 
 const menu = document.getElementById("keep");
 const form = document.getElementById("keep-figure");
 const [words, link] = document.getElementById("keep-status").children;
-const showsComposite = () => studio.dataset.mode === "cutout" || chosen("view") === "composite";
+const studio = document.getElementById("studio");
+const segmenting = studio?.dataset.mode === "segment";
+const showsSegments = () => segmenting && studio.dataset.view !== "composite";
+
+async function segmentationShown() {
+  const { stage } = await import("../../studio/stage.js");
+  const view = showsSegments() ? studio.dataset.view : "mean";
+  return { view, settings: stage.result?.settings, segment: stage.segment };
+}
 
 function keep(path, json, report) {
   words.textContent = "";
   link.hidden = true;
   return runTask("Keeping", form, async (signal) => {
-    const kept = await saveInTurn(() => requestJson(api + path, { method: "POST", json, signal }));
+    const kept = await saveInTurn(() =>
+      requestJson(menu.dataset.url + path, { method: "POST", json, signal }),
+    );
     [words.textContent, link.textContent, link.href] = report(kept);
     link.hidden = false;
   });
 }
 
-menu.addEventListener("toggle", () => {
-  if (!menu.open) return;
+menu.firstElementChild.addEventListener("click", () => {
   words.textContent = "";
   link.hidden = true;
   const { kind } = form.elements;
-  if (showsComposite()) kind.value = "composite";
+  if (!showsSegments()) kind.value = "composite";
   else if (kind.value === "composite") kind.value = "successful";
 });
 
@@ -34,11 +41,10 @@ menu.addEventListener("keydown", (event) => {
   if (menu.open && event.key !== "Escape") event.stopPropagation();
 });
 
-form.addEventListener("submit", (event) => {
+form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const { kind, note } = Object.fromEntries(new FormData(form));
-  const view = showsComposite() ? "mean" : chosen("view");
-  const figure = { kind, note, view, settings: stage.result?.settings, segment: stage.segment };
+  const figure = { kind, note, ...(segmenting && (await segmentationShown())) };
   keep("/figures", figure, ({ count }) => {
     form.elements.note.value = "";
     const status = `Kept. You have ${count} ${kind} figure${count === 1 ? "" : "s"}.`;
@@ -46,6 +52,6 @@ form.addEventListener("submit", (event) => {
   });
 });
 
-document.getElementById("keep-truth").addEventListener("click", () => {
+document.getElementById("keep-truth")?.addEventListener("click", () => {
   keep("/truth", undefined, ({ id, name }) => ["Saved in", name, `/evaluate/${id}`]);
 });

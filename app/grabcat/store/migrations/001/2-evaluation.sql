@@ -80,9 +80,14 @@ CREATE TABLE figures (
 );
 CREATE INDEX figures_by_image ON figures (image);
 
+-- A figure of several cut-outs names their other photos in its recipe.
+CREATE TRIGGER forget_figures_of_deleted_photo AFTER DELETE ON images BEGIN
+    DELETE FROM figures WHERE OLD.id IN (SELECT value FROM json_each(recipe, '$.sources'));
+END;
+
 CREATE TABLE figure_pictures (
     figure TEXT NOT NULL REFERENCES figures ON DELETE CASCADE,
-    part TEXT NOT NULL,  -- photo, background, result, or the full-size cutout
+    part TEXT NOT NULL,  -- such as photo, background, result or the full-size mask
     content BLOB NOT NULL,
     media_type TEXT NOT NULL,
     PRIMARY KEY (figure, part)

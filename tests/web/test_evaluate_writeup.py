@@ -1,0 +1,106 @@
+import csv
+import io
+import re
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from grabcat.evaluation.writeup.plain_text import latex, markdown, spreadsheet
+from grabcat.segmentation.custom import load_plugin
+from tests.data import ROOT
+from tests.evaluation.client import imported, page_of, swept
+from tests.evaluation.datasets import tiny_dataset, zipped
+
+pytestmark = pytest.mark.anyio
+
+HOSTILE = '=<script>x</script> [a](b) \\input{c} 100% """\nraise SystemExit(3)'
+
+
+async def unpacked(client, url, folder):
+    answer = (await client.get(f"{url}/write-up")).raise_for_status()
+    zipfile.ZipFile(io.BytesIO(answer.content)).extractall(folder)
+
+
+def cells(path):
+    return list(csv.DictReader(io.StringIO(path.read_text(encoding="utf-8-sig"))))
+
+
+async def test_the_pack_reproduces_itself_and_keeps_text_as_text(client, image, tmp_path):
+    load_plugin(ROOT / "examples/my_features.py")
+    contents = {name.replace("left", "=left"): one for name, one in tiny_dataset().items()}
+    url = await imported(client, contents, name="50%_<i>.zip")
+    await swept(client, url, {"values": {"features": ["warmth", "xy"], "k": [3]}})
+    for key in ("name", "feature-warmth", "speed"):
+        await client.put(f"/api/answers/{key}", json={"text": HOSTILE})
+    await client.post(f"{image}/figures", json={"kind": "successful", "note": HOSTILE})
+    await client.post(f"{image}/selection", json={"action": "take", "segments": [1]})
+    for background in ("sample:beach", "#102030", "blur"):
+        await client.put(f"{image}/background", json={"background": background})
+        (await client.post(f"{image}/figures", json={"kind": "composite"})).raise_for_status()
+    await client.put(f"{image}/background", json={"background": "sample:meadow"})
+    arranged = await client.post("/api/compositions", json={"image": image.rpartition("/")[2]})
+    kept = await client.post(f"/api/compositions/{arranged.json()['id']}/figures", json={})
+    assert kept.json()["count"] == 4
+    pack = tmp_path / "pack"
+    await unpacked(client, url, pack)
+
+    html, text = ((pack / f"report.{end}").read_text(encoding="utf-8") for end in ("html", "md"))
+    assert "<script" not in html and html.count("&lt;script&gt;") == 4
+    assert all(source.startswith("data:") for source in re.findall(r'src="([^"]*)', html))
+    assert "Segments from: k-means; Colour; Z-score; k = 3" in html
+    assert "warmth() in my_features.py" in html and "(r, g, b)" in html
+    assert "<script>" not in text and "[a](b)" not in text
+    assert all((pack / path).exists() for path in re.findall(r"\]\((figures/.*)\)", text))
+    assert r"50\%\_\textless{}i" in (pack / "table.tex").read_text(encoding="utf-8")
+    assert cells(pack / "images.csv")[0]["Image"] == "'=left.png"
+
+    (tmp_path / "set.zip").write_bytes(zipped(contents))
+    subprocess.run([sys.executable, pack / "reproduce.py", tmp_path / "set.zip"], check=True)
+    first, again = (cells(folder / "table.csv") for folder in (pack, pack / "reproduced"))
+    assert [row | {"Seconds": ""} for row in first] == [row | {"Seconds": ""} for row in again]
+    for number in range(1, 6):
+        kept = Image.open(next(pack.glob(f"figures/figure-{number}-result.*"))).convert("RGB")
+        made = (
+            Image.open(pack / f"reproduced/figure-{number}-result.png")
+            .convert("RGB")
+            .resize(kept.size)
+        )
+        assert np.abs(np.int16(kept) - np.int16(made)).mean() < 2
+
+
+async def test_the_checklist_counts_only_different_settings(client, image):
+    url = await imported(client, tiny_dataset())
+    for kind, k in [("successful", 2), ("successful", 2), ("successful", 3), ("unsuccessful", 3)]:
+        figure = {"kind": kind, "settings": {"preset": "course", "k": k}}
+        await client.post(f"{image}/figures", json=figure)
+    checklist = (await client.get(f"{page_of(url)}/write-up/checklist")).text
+    assert re.findall(r"\d+ of \d+", checklist)[1:5] == ["2 of 3", "0 of 3", "0 of 2", "0 of 10"]
+
+
+async def test_a_composite_needs_a_selection_and_figures_go_with_their_photo(client, image):
+    refused = await client.post(f"{image}/figures", json={"kind": "composite"})
+    assert "Nothing is selected" in refused.json()["detail"]
+    kept = (await client.post(f"{image}/figures", json={"kind": "successful"})).json()
+    assert (await client.get(f"/api/figures/{kept['id']}/result")).status_code == 200
+    await client.delete(image)
+    assert (await client.get(f"/api/figures/{kept['id']}/result")).status_code == 404
+
+
+async def test_answers_are_bounded_and_must_be_text(client):
+    async def status(key, body):
+        headers = {"Content-Type": "application/json"}
+        return (await client.put(f"/api/answers/{key}", content=body, headers=headers)).status_code
+
+    assert await status("nothing", '{"text": ""}') == 404
+    assert await status("name", '{"text": "\\ud800"}') == 422
+    assert await status("name", f'{{"text": "{"x" * 20_001}"}}') == 422
+
+
+def test_escaping():
+    assert markdown("# a\n    - *b*\n1. http://c") == "\\# a\n\n\\- \\*b\\*\n\n1\\. http\\://c"
+    assert latex("a&b\n\\c") == r"a\&b \textbackslash{}c"
+    assert spreadsheet([["\t@a", "-1+2", "0.5"]]).decode("utf-8-sig") == '"\'@a","\'-1+2","0.5"\r\n'
