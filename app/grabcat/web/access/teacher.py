@@ -63,9 +63,7 @@ def clear_visitors(workspace: Own, gate: TheGate, visitor: str | None = None) ->
 
 
 @router.get("/invite")
-def invite(workspace: Own, gate: TheGate, destination: _MOST_QR_BYTES = 2900
-
-Destination = "/") -> Response:
+def invite(workspace: Own, gate: TheGate, destination: Destination = "/") -> Response:
     """The join link as a code that lands on `next`. A photo that it shows must be shared first."""
     shared = sharing.shared_ids(workspace)
     named = [image for image in list_images(workspace, "photo") if image.id in destination]
@@ -78,9 +76,7 @@ Destination = "/") -> Response:
 
 @router.post("/invite/{image_id}")
 def share_and_invite(
-    workspace: Own, gate: TheGate, image_id: str, destination: _MOST_QR_BYTES = 2900
-
-Destination = "/"
+    workspace: Own, gate: TheGate, image_id: str, destination: Destination = "/"
 ) -> Response:
     sharing.set_shared(workspace, "image", image_id, True)
     return invite(workspace, gate, destination)
