@@ -24,7 +24,8 @@ async def test_the_page_works_at_once(client):
     assert "12 photos with true masks" in (await client.get("/evaluate")).text
     [generated] = (await client.get("/api/datasets")).json()
     for tab in ("results", "manual", "write-up"):
-        assert (await client.get(f"/evaluate/{generated['id']}/{tab}")).status_code == 200
+        page = (await client.get(f"/evaluate/{generated['id']}/{tab}")).raise_for_status()
+        assert ">Library</a>" in page.text
     assert (await client.get(f"/api/datasets/{generated['id']}/write-up")).status_code == 200
 
 

@@ -3,10 +3,12 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import repeat
 
 from grabcat.evaluation.datasets.stored import example_of
 from grabcat.evaluation.jobs import Entry, Job, Scored, jobs_for
@@ -19,9 +21,10 @@ from grabcat.store import trials
 from grabcat.store.datasets import Dataset, list_datasets, remove_incomplete
 from grabcat.store.folder import Store, Workspace
 
-_LONGEST_PAUSE = (
-    0.5  # seconds before each run, so that a busy class slows a sweep but cannot halt it
-)
+_PAUSE = 0.01
+# For each image. Without a bound a busy class would halt a sweep, and a job that waits for the
+# sweep's memory would itself be waited for.
+_MOST_PAUSES = 200
 _log = logging.getLogger(__name__)
 
 
@@ -123,7 +126,8 @@ class Sweeps:
 
         def work(job: Job) -> list[Scored]:
             with cancelled_by(run.flag), self._memory.reserve(job.memory):
-                return job.run(example_of(dataset, job.pair), self._give_way)
+                give_way = partial(self._give_way, repeat(1, _MOST_PAUSES))
+                return job.run(example_of(dataset, job.pair), give_way)
 
         for job, scores in as_finished(self._pool, work, jobs_for(dataset, entries)):
             with dataset.database.transaction():
@@ -132,9 +136,7 @@ class Sweeps:
             run.done += len(scores)
         trials.retire_finished(dataset)
 
-    def _give_way(self) -> None:
-        deadline = time.monotonic() + _LONGEST_PAUSE
+    def _give_way(self, pauses: Iterator[int]) -> None:
         check_cancelled()
-        while not self._others_idle() and time.monotonic() < deadline:
-            time.sleep(0.01)
-            check_cancelled()
+        while not self._others_idle() and next(pauses, 0):
+            time.sleep(_PAUSE)

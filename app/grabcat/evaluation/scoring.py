@@ -9,7 +9,7 @@ from grabcat.evaluation.boundary import TrueBoundary
 from grabcat.evaluation.metrics import UNKNOWN
 from grabcat.imaging.pixels import Size, has_alpha
 from grabcat.imaging.resize import nearest_indices
-from grabcat.runtime.arrays import Ints, Mask, Pixels
+from grabcat.runtime.arrays import Floats, Ints, Mask, Pixels
 from grabcat.runtime.errors import InputError
 from grabcat.runtime.kernels import kernel
 from grabcat.segmentation.regions import look_up
@@ -36,7 +36,7 @@ class Scorer:
             raise InputError("Every pixel of the mask is unknown.")
         self._known = None if known.all() else known
         self._boundary = TrueBoundary(truth > UNKNOWN)
-        self._cell_counts: dict[Size, Ints] = {}
+        self._cell_counts: dict[Size, Floats] = {}
 
     def score(self, result: Segmentation, segments: Sequence[int] | None = None) -> Score:
         """Score these segments as the foreground, or else those that the course's rule takes."""
@@ -67,8 +67,8 @@ class Scorer:
         size = result.grid_size
         if size not in self._cell_counts:
             cells = np.arange(size.pixels, dtype=np.int32).reshape(size.shape)
-            self._cell_counts[size] = self._tally(cells, size.pixels)
-        labels = result.grid_labels.ravel() + 1
+            self._cell_counts[size] = self._tally(cells, size.pixels).astype(np.float64)
+        labels = np.add(result.grid_labels.ravel(), 1, dtype=np.intp)
         sums = [np.bincount(labels, counts, result.k + 1) for counts in self._cell_counts[size]]
         return np.array(sums, np.int64)
 

@@ -152,8 +152,10 @@ def remove_incomplete(store: Store) -> None:
 def _delete(workspace: Workspace, dataset_id: str) -> None:
     database = workspace.database
     database.write("UPDATE datasets SET complete = 0 WHERE id = ?", dataset_id)
-    rows = database.rows("SELECT id FROM dataset_files WHERE dataset = ?", dataset_id)
-    delete_files(workspace, [row["id"] for row in rows])
+    # A few hundred at a time, so that others can use the database in between.
+    sql = "SELECT id FROM dataset_files WHERE dataset = ? LIMIT 200"
+    while rows := database.rows(sql, dataset_id):
+        delete_files(workspace, [row["id"] for row in rows])
     database.write("DELETE FROM datasets WHERE id = ?", dataset_id)
     database.erase_history()
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from grabcat.learned.weights import is_installed
 from grabcat.runtime.arrays import Array
-from grabcat.segmentation.features import colour, place, structure, subject
+from grabcat.segmentation.features import colour, learned, place, structure, subject
 from grabcat.segmentation.grid import Grid
 
 
@@ -124,4 +125,13 @@ _BUILT_IN = [
         "p)) + prior)); the prior favours enclosed, central places",
     ),
 ]
-FEATURES = {feature.name: feature for feature in _BUILT_IN}
+LEARNED = Feature(
+    "learned",
+    "Learned",
+    "What a neural network sees there; tells a white cat from a white sheet.",
+    learned.learned,
+    channels=learned.CHANNELS,
+    formula=f"f = the first {learned.CHANNELS} principal components of SAM 2.1 Hiera-Tiny’s "
+    "64 × 64 image embedding",
+)
+FEATURES = {feature.name: feature for feature in _BUILT_IN + [LEARNED] * is_installed()}
