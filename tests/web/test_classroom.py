@@ -158,7 +158,8 @@ async def test_every_route_keeps_a_workspace_from_the_others(app, join, teacher,
         for method, path, url in {*every_route(app, ids), *every_route(app, mixed)}:
             foreign = any(one in url for one in ids.values())
             if foreign or method == "GET":
-                query = {"input": f"photo-{image}"} if "/lab" in path else {"view": "mean"}
+                lab = {"input": f"photo-{image}", "against": "random.7"}
+                query = lab if "/lab" in path else {"view": "mean"}
                 response = await intruder.request(method, url, params=query, json=BODIES.get(path))
                 assert "secret-name" not in response.text, path
                 if foreign or "/lab" in path:

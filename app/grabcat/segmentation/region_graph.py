@@ -2,10 +2,10 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import cho_solve_banded, cholesky_banded
 from scipy.sparse.csgraph import connected_components, dijkstra, reverse_cuthill_mckee
 
 from grabcat.runtime.arrays import Array, Floats, Ints, Mask
+from grabcat.segmentation.banded import factor_in_place, solve_in_place
 from grabcat.segmentation.regions import look_up, region_means, touching_pairs
 
 _FREE_CONTRAST = 0.3  # the quantile of contrasts that cost nothing to cross
@@ -57,8 +57,10 @@ class RegionGraph:
     def diffuse(self, values: Floats) -> Floats:
         """Average values by region over areas that no strong edge divides."""
         order, factor = self._diffusion
+        rows = np.array(values[order].T, np.float64, order="C", ndmin=2)
+        solve_in_place(factor, rows)
         spread = np.empty(values.shape)
-        spread[order] = cho_solve_banded((factor, True), values[order], check_finite=False)
+        spread[order] = rows.T.reshape(values.shape)
         return spread * _DIFFUSION_HOLD
 
     def _find_tolls(self) -> sparse.csr_array:
@@ -74,9 +76,10 @@ class RegionGraph:
         order = reverse_cuthill_mckee(matrix, symmetric_mode=True)
         places = order.argsort()[self.pairs]
         lower, gaps = places.min(axis=1), np.ptp(places, axis=1)
-        band = np.zeros((gaps.max(initial=0) + 1, self.count), order="F")
-        band[0], band[gaps, lower] = matrix.sum(axis=1)[order] + _DIFFUSION_HOLD, -flows
-        return order, cholesky_banded(band, overwrite_ab=True, lower=True, check_finite=False)
+        band = np.zeros((self.count, gaps.max(initial=0) + 1))
+        band[:, 0], band[lower, gaps] = matrix.sum(axis=1)[order] + _DIFFUSION_HOLD, -flows
+        factor_in_place(band)
+        return order, band
 
     def _matrix(self, values: Floats) -> sparse.csr_array:
         one_way = sparse.csr_array((values, tuple(self.pairs.T)), shape=(self.count, self.count))

@@ -8,6 +8,7 @@ from grabcat.runtime.errors import NotFoundError, TooLargeError
 from grabcat.store.database import new_id
 from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage, get_image
+from grabcat.store.quota import check_room
 
 FigureKind = Literal["successful", "unsuccessful", "composite"]
 
@@ -60,6 +61,7 @@ def add_figure(
         get_image(image.workspace, image.id)  # it may have been deleted meanwhile
         if len(list_figures(image.workspace)) >= MOST_FIGURES:
             raise TooLargeError(f"A write-up holds {MOST_FIGURES} figures. Remove one first.")
+        check_room(image.workspace, sum(len(picture.content) for picture in pictures.values()))
         sql = "INSERT INTO figures VALUES (?, ?, ?, ?, ?, ?)"
         database.write(sql, figure_id, image.id, kind, note, caption, json.dumps(recipe))
         for part, picture in pictures.items():

@@ -4,6 +4,8 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextvars import copy_context
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
@@ -37,7 +39,7 @@ class JobRunner:
         """For work that takes a fraction of a second, whatever the input."""
         return await self._run(self._services.quick_work, work, memory=0, cancellable=True)
 
-    async def heavy(self, work: Callable[[], Result], memory: int) -> Result:
+    async def heavy(self, work: Callable[[], Result], memory: int = 0) -> Result:
         return await self._run(self._services.photo_work, work, memory, cancellable=True)
 
     async def edit(self, work: Callable[[], Result], memory: int) -> Result:
@@ -56,7 +58,7 @@ class JobRunner:
             with cancelled_by(flag), self._services.memory.reserve(memory):
                 return work()
 
-        return queue.submit(self._owner, job)
+        return queue.submit(self._owner, partial(copy_context().run, job))
 
     async def _run(
         self, queue: WorkQueue, work: Callable[[], Result], memory: int, cancellable: bool

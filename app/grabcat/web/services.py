@@ -8,8 +8,8 @@ from grabcat.evaluation.runner import Sweeps
 from grabcat.runtime.cancel import Cancelled, cancelled_by
 from grabcat.runtime.memory import MemoryBudget
 from grabcat.runtime.queues import WorkQueue
-from grabcat.segmentation.warm_up import warm_up
 from grabcat.store.folder import Store
+from grabcat.web.warm_up import warm_up
 
 JOB_MEMORY = 2**30
 
@@ -47,4 +47,4 @@ class Services:
 
     def _compile(self) -> None:
         with suppress(Cancelled), cancelled_by(self.stopping):
-            warm_up()
+            warm_up(self.store.cache)

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from grabcat.runtime.errors import ForbiddenError, GrabCatError
 from grabcat.web.access.gate import Gate
 from grabcat.web.errors import error_response
-from grabcat.web.guard import _check_length as check_length
+from grabcat.web.limits import check_length
 from grabcat.web.static import STATIC_URL
 
 _HEADERS = {

@@ -18,8 +18,8 @@ from grabcat.store.compositions import made_from
 from grabcat.store.images import Role, StoredImage, add_image, list_images
 from grabcat.web.api.segmentation import screen_view
 from grabcat.web.dependencies import Own, OwnImage
-from grabcat.web.guard import MOST_BODY_BYTES
 from grabcat.web.jobs import DECODING_BYTES, Jobs, memory_for
+from grabcat.web.limits import MOST_BODY_BYTES
 from grabcat.web.responses import PICTURE, picture
 
 router = APIRouter(prefix="/images", tags=["images"])

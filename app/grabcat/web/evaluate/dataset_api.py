@@ -14,8 +14,8 @@ from grabcat.runtime.errors import InputError
 from grabcat.store.datasets import Dataset
 from grabcat.web.dependencies import Own, OwnImage, Shared
 from grabcat.web.evaluate.dependencies import OwnDataset, OwnPair
-from grabcat.web.guard import MOST_DATASET_BYTES
 from grabcat.web.jobs import Jobs, memory_for
+from grabcat.web.limits import MOST_DATASET_BYTES
 from grabcat.web.responses import PICTURE, picture
 
 router = APIRouter(tags=["datasets"])

@@ -14,7 +14,7 @@ from grabcat.segmentation.settings import Settings
 from grabcat.store.trials import find_trial, list_trials
 from grabcat.web.dependencies import Own, Shared
 from grabcat.web.evaluate.dependencies import OwnDataset, OwnPair
-from grabcat.web.evaluate.frame import dataset_page, queued_page
+from grabcat.web.evaluate.frame import dataset_page
 from grabcat.web.evaluate.results_pages import ResultsView, results_page
 from grabcat.web.jobs import Jobs, memory_for
 
@@ -33,7 +33,7 @@ async def evaluate(workspace: Own, services: Shared, jobs: Jobs) -> Response:
             return results_page(dataset, services, ResultsView())
         return pairs(dataset)
 
-    return await queued_page(jobs, work)
+    return await jobs.heavy(work)
 
 
 @router.get("/write-up")

@@ -18,7 +18,7 @@ from grabcat.segmentation.settings import MOST_SEGMENTS, PRESETS, Settings
 from grabcat.store.trials import Trial, add_trials, find_trial
 from grabcat.web.api.segmentation import screen_view
 from grabcat.web.evaluate.dependencies import OwnDataset, OwnPair, OwnTrial
-from grabcat.web.evaluate.frame import dataset_page, queued_page
+from grabcat.web.evaluate.frame import dataset_page
 from grabcat.web.jobs import Jobs, memory_for
 from grabcat.web.responses import BYTES, PICTURE, int32s, picture, run_starts
 
@@ -37,7 +37,7 @@ async def manual_start(dataset: OwnDataset, jobs: Jobs) -> Response:
         rows, presets = Results(dataset).rows, sorted(PRESETS, key=BASE_PRESET.__ne__)
         return dataset_page("manual_start", dataset, rows=rows, presets=presets)
 
-    return await queued_page(jobs, work)
+    return await jobs.heavy(work)
 
 
 @pages.post("")
@@ -72,7 +72,7 @@ async def manual_step(
             taken=chosen_segments(dataset, trial, pairs[0]) or [],
         )
 
-    return await queued_page(jobs, work)
+    return await jobs.heavy(work)
 
 
 @api.get("/outlines", **PICTURE)

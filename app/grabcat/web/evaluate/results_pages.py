@@ -15,7 +15,7 @@ from grabcat.runtime.errors import GrabCatError
 from grabcat.store.datasets import Dataset
 from grabcat.web.dependencies import Shared
 from grabcat.web.evaluate.dependencies import OwnDataset
-from grabcat.web.evaluate.frame import dataset_page, queued_page
+from grabcat.web.evaluate.frame import dataset_page
 from grabcat.web.evaluate.sweep_api import SweepInfo, start_sweep
 from grabcat.web.evaluate.sweep_form import SweepForm, offered
 from grabcat.web.jobs import Jobs
@@ -71,7 +71,7 @@ def results_page(dataset: Dataset, services: Services, view: ResultsView) -> Res
 async def results(
     dataset: OwnDataset, services: Shared, jobs: Jobs, view: Annotated[ResultsView, Query()]
 ) -> Response:
-    return await queued_page(jobs, lambda: results_page(dataset, services, view))
+    return await jobs.heavy(lambda: results_page(dataset, services, view))
 
 
 @router.post("/sweep")

@@ -17,7 +17,7 @@ from grabcat.store.folder import Workspace
 from grabcat.web.api.compositions import OwnComposition
 from grabcat.web.dependencies import Own, OwnImage
 from grabcat.web.evaluate.dependencies import OwnDataset, OwnFigure
-from grabcat.web.evaluate.frame import dataset_page, queued_page
+from grabcat.web.evaluate.frame import dataset_page
 from grabcat.web.jobs import Jobs, memory_for
 from grabcat.web.responses import BYTES, PICTURE, download, picture
 
@@ -60,14 +60,12 @@ async def write_up(dataset: OwnDataset, jobs: Jobs) -> Response:
     def work() -> Response:
         return dataset_page("writeup", dataset, writeup=Writeup(dataset), most_letters=MOST_LETTERS)
 
-    return await queued_page(jobs, work)
+    return await jobs.heavy(work)
 
 
 @pages.get("/checklist")
 async def checklist(dataset: OwnDataset, jobs: Jobs) -> Response:
-    return await queued_page(
-        jobs, lambda: dataset_page("checklist", dataset, writeup=Writeup(dataset))
-    )
+    return await jobs.heavy(lambda: dataset_page("checklist", dataset, writeup=Writeup(dataset)))
 
 
 @api.post("/images/{image_id}/figures")

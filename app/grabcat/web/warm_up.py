@@ -1,0 +1,42 @@
+"""Compiling every kernel before a user needs it."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from grabcat.clustering.hac import LINKAGES
+from grabcat.cutout.matting import matte
+from grabcat.cutout.selector import Selector
+from grabcat.imaging.photo import Photo
+from grabcat.lab.warm_up import warm_up_lab
+from grabcat.runtime.arrays import Pixels
+from grabcat.runtime.cache import Cache
+from grabcat.runtime.cancel import check_cancelled
+from grabcat.segmentation.pipeline import segment_photo
+from grabcat.segmentation.settings import Settings
+from grabcat.segmentation.views import render
+
+
+def warm_up(cache: Cache) -> None:
+    """Put a tiny picture through each kind of work, the most used first."""
+    transparent = np.random.default_rng(0).integers(0, 256, (24, 24, 4), np.uint8)
+    transparent[0, 0, 3] = 0
+    opaque = transparent[..., :3].copy()
+    course = partial(_segment, opaque, preset="course")
+    steps: list[Callable[[], object]] = [
+        partial(_segment, opaque, max_pixels=200),
+        lambda: matte(opaque, Selector(opaque).mask([(9, 9, True)])),
+        partial(warm_up_lab, cache),
+        *(partial(course, method="hac", linkage=linkage) for linkage in LINKAGES),
+        partial(_segment, transparent),
+    ]
+    for step in steps:
+        check_cancelled()
+        step()
+
+
+def _segment(pixels: Pixels, **fields: object) -> None:
+    result = segment_photo(Photo.of(pixels), Settings.parse(fields))
+    for view in ("outlines", "mean"):
+        render(result, view)
