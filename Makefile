@@ -1,10 +1,20 @@
 # Uses uv from PATH, or else installs a private copy in .uv.
 UV := $(shell command -v uv || echo .uv/bin/uv)
 
-.PHONY: run test lint bench fuzz screenshots
+# The learned extra has an environment of its own, so that the usual one stays small.
+LEARNED := .venv-learned
+TORCH := torch==2.13.0
+
+.PHONY: run run-learned test test-learned lint bench bench-learned fuzz screenshots
 
 run: $(UV)
 	$(UV) run --frozen --no-dev grabcat $(ARGS)
+
+run-learned: $(LEARNED)/installed
+	$(LEARNED)/bin/grabcat $(ARGS)
+
+test-learned: $(LEARNED)/installed
+	GRABCAT_TEST_LEARNED=1 $(LEARNED)/bin/pytest tests/learned $(ARGS)
 
 test: $(UV)
 	$(UV) run --frozen pytest $(ARGS)
@@ -20,11 +30,25 @@ lint: $(UV) node_modules
 bench: $(UV)
 	$(UV) run --frozen --group bench python -m benchmarks $(ARGS)
 
+bench-learned: $(LEARNED)/installed
+	$(LEARNED)/bin/python -m benchmarks $(or $(ARGS),learned)
+
 fuzz: $(UV)
 	$(UV) run --frozen --group fuzz python -m tests.fuzz
 
 screenshots: $(UV)
 	$(UV) run --frozen python -m docs.screenshots
+
+# PyTorch comes by pip, so that TORCH_INDEX or pip's own settings can choose its build. All else
+# is installed at its locked version.
+$(LEARNED)/installed: uv.lock | $(UV)
+	test -x $(LEARNED)/bin/pip || $(UV) venv --quiet --seed --allow-existing $(LEARNED)
+	@test -n "$(TORCH_INDEX)" || test "$$(uname)" != Linux || echo "On Linux, PyTorch's usual \
+	build takes several GB. For the small one, add TORCH_INDEX=https://download.pytorch.org/whl/cpu"
+	$(LEARNED)/bin/pip install --quiet $(TORCH) $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX))
+	$(UV) export --quiet --frozen --no-hashes --extra learned --prune torch -o $(LEARNED)/locked.txt
+	$(UV) pip install --quiet --python $(LEARNED) -r $(LEARNED)/locked.txt
+	touch $@
 
 # Debian's Python comes without pip in new environments, so its own pip is tried first.
 .uv/bin/uv:

@@ -16,14 +16,21 @@ SUITES = (
     "huge",
     "kills",
 )
+# These need the extra, so they run only when named.
+LEARNED_SUITES = {
+    "learned": ("learned", "run"),
+    "learned-speed": ("learned", "speed"),
+}
+KNOWN = {name: (name, "run") for name in SUITES} | LEARNED_SUITES
 
 # These pin OpenBLAS to older instructions on some machines, which would slow the peers.
 for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
     os.environ.pop(name, None)
 
 chosen = sys.argv[1:] or SUITES
-if unknown := set(chosen) - set(SUITES):
-    sys.exit(f"No benchmark is called {', '.join(unknown)}. Use {', '.join(SUITES)}.")
+if unknown := set(chosen) - set(KNOWN):
+    sys.exit(f"No benchmark is called {', '.join(unknown)}. Use {', '.join(KNOWN)}.")
 print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
 for suite in chosen:
-    import_module(f"benchmarks.{suite}").run()
+    module, function = KNOWN[suite]
+    getattr(import_module(f"benchmarks.{module}"), function)()

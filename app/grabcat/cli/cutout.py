@@ -9,12 +9,14 @@ import click
 import numpy as np
 from PIL import Image
 
+from grabcat.cli.options import model_dir_option
 from grabcat.cli.output import check_output, save_picture, tell
 from grabcat.cutout.composite import checked_colour
 from grabcat.cutout.finish import BLUR, Finish
-from grabcat.cutout.selector import Hint, Selector
+from grabcat.cutout.selector import MODELS, Hint, Model, Selector
 from grabcat.imaging.read import decode_path, image_suffixes, read_image
 from grabcat.imaging.write import SUFFIXES
+from grabcat.learned.weights import require_weights
 from grabcat.runtime.arrays import Mask, Pixels
 from grabcat.runtime.errors import GrabCatError, InputError
 
@@ -42,12 +44,21 @@ def _points(
     show_default=True,
     help="Whose shape the result takes on a picture.",
 )
+@click.option(
+    "--model",
+    type=click.Choice(MODELS),
+    default="colour",
+    show_default=True,
+    help="What finds the subject; learned needs the extra of that name.",
+)
+@model_dir_option
 def cutout(
     images: Sequence[Path],
     output: str,
     keep: list[tuple[int, int]],
     exclude: list[tuple[int, int]],
     background: str | None,
+    model: Model,
     **finish_fields: str,
 ) -> None:
     """Cut the subject out of each IMAGE, or of each photo in a folder.
@@ -57,6 +68,8 @@ def cutout(
     finish, backdrop = Finish.model_validate(finish_fields), _read_background(background)
     hints = [Hint([point], True) for point in keep] + [Hint([point], False) for point in exclude]
     targets = _targets(images, output)
+    if model == "learned":
+        require_weights()  # once, and not again for each photo if it fails
     inputs = {path.resolve() for path in [*targets, Path(background or "")] if path.is_file()}
     messages, failures = [], 0
     shown = sys.stderr.isatty() and len(targets) > 1
@@ -67,7 +80,7 @@ def cutout(
             try:
                 check_output(target, inputs)
                 pixels, notices = decode_path(source)
-                result = finish.cut(pixels, _select(pixels, hints))
+                result = finish.cut(pixels, _select(pixels, hints, model))
                 if backdrop is not None:
                     result = finish.stage(pixels, result, backdrop).draw()
                 save_picture(Image.fromarray(result), target)
@@ -81,8 +94,8 @@ def cutout(
     sys.exit(1 if failures else 0)
 
 
-def _select(pixels: Pixels, hints: list[Hint]) -> Mask:
-    selector = Selector(pixels)
+def _select(pixels: Pixels, hints: list[Hint], model: Model) -> Mask:
+    selector = Selector(pixels, model)
     mask = np.zeros(pixels.shape[:2], bool) if hints and hints[0].keep else selector.guess()
     for index, hint in enumerate(hints):
         selector.spread(mask, hint, hints[:index])

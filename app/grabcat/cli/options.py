@@ -1,13 +1,15 @@
 """Options that several commands share."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import click
 
+from grabcat.learned.weights import FILE, FOLDER_VARIABLE
 from grabcat.segmentation.custom import load_plugin
-from grabcat.segmentation.settings import PRESETS, Settings
+from grabcat.segmentation.settings import PRESET_NAMES, Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -29,6 +31,20 @@ plugin_option = click.option(
 )
 
 
+def _name_model_dir(_context: click.Context, _option: click.Parameter, path: Path | None) -> None:
+    if path:
+        os.environ[FOLDER_VARIABLE] = str(path.resolve())
+
+
+model_dir_option = click.option(
+    "--model-dir",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    expose_value=False,
+    callback=_name_model_dir,
+    help=f"A folder with the learned model's {FILE}, to use in place of a download.",
+)
+
+
 def settings_options(multiple: bool = False) -> Callable[[Command], Command]:
     """One option for each field of Settings. Values stay text, for Settings to check."""
 
@@ -45,7 +61,8 @@ def settings_options(multiple: bool = False) -> Callable[[Command], Command]:
                 help=field.description,
                 **(switch if field.annotation is bool else {}),
             )(command)
-        preset = click.Choice(list(PRESETS))
+        command = model_dir_option(command)
+        preset = click.Choice(PRESET_NAMES)
         help_text = "Fills in the settings that are left out."
         return click.option("--preset", type=preset, multiple=multiple, help=help_text)(command)
 

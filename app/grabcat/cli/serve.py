@@ -10,7 +10,7 @@ import click
 import platformdirs
 import uvicorn
 
-from grabcat.cli.options import plugin_option
+from grabcat.cli.options import model_dir_option, plugin_option
 from grabcat.runtime.errors import InputError
 from grabcat.web.access.addresses import is_loopback, listen, url_of
 from grabcat.web.access.gate import Gate
@@ -36,6 +36,7 @@ from grabcat.web.app import create_app
 @click.option(
     "--public-url", envvar="GRABCAT_PUBLIC_URL", help="Where the class reaches this server."
 )
+@model_dir_option
 @plugin_option
 def serve(
     host: str | None,

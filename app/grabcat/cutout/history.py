@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
-from grabcat.cutout.operations import BaseOperation, Operation
+from grabcat.cutout.operations import BaseOperation, Operation, SmartClick
 from grabcat.cutout.selector import Hint
 from grabcat.imaging.photo import Photo
 from grabcat.runtime.arrays import Mask
@@ -31,12 +31,23 @@ def standing_hints(steps: Steps) -> dict[int, Hint]:
     hints: dict[int, Hint] = {}
     for number, step in steps.items():
         if step["action"] == "click":
+            if step.get("replace"):
+                hints.clear()
             hints[number] = Hint([(x, y) for x, y in step["points"]], step["keep"])
         elif step["action"] == "forget":
             hints.pop(step["step"], None)
         elif step["action"] in _FRESH_STARTS:
             hints.clear()
     return hints
+
+
+def resolved(click: SmartClick, steps: Steps) -> SmartClick:
+    """Someone who points the learned model at a thing wants that, and not also what was guessed."""
+    if click.replace is not None:
+        return click
+    guessed = bool(steps) and steps[max(steps)]["action"] == "guess"
+    replace = guessed and click.keep and click.model == "learned"
+    return click.model_copy(update={"replace": replace})
 
 
 def mask_without(click: int, steps: Steps, photo: Photo, mask_after: Callable[[int], Mask]) -> Mask:

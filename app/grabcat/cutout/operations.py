@@ -8,7 +8,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 from grabcat.cutout import clean_up
-from grabcat.cutout.selector import Hint, Selector, check_points, subject_in_box
+from grabcat.cutout.by_model import Extent
+from grabcat.cutout.selector import Hint, Model, Selector, check_points, subject_in_box
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import has_alpha
 from grabcat.runtime.arrays import Mask
@@ -60,9 +61,16 @@ class SmartClick(BaseOperation):
     action: Literal["click"]
     points: Path
     keep: bool = True
+    model: Model = Field("colour", description="`learned` needs the extra of that name.")
+    extent: Extent = Field("auto", description="How much of a thing the learned model takes.")
+    replace: bool | None = Field(
+        None, description="Begin afresh. By default, a learned keep click replaces a bare guess."
+    )
 
     def apply(self, mask: Mask, photo: Photo, hints: Sequence[Hint]) -> None:
-        Selector(photo).spread(mask, Hint(self.points, self.keep), hints)
+        if self.replace:
+            mask[:], hints = False, []
+        Selector(photo, self.model).spread(mask, Hint(self.points, self.keep, self.extent), hints)
 
 
 class Box(BaseOperation):

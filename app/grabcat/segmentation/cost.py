@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from grabcat.clustering.hac import QUADRATIC_LINKAGES
 from grabcat.imaging.pixels import Size
+from grabcat.learned.model import ENCODING_MEMORY
+from grabcat.segmentation.features.registry import LEARNED
 from grabcat.segmentation.settings import Settings
 
 MOST_MEMORY = 2 * 2**30
@@ -39,6 +41,8 @@ def plan(size: Size, settings: Settings) -> Plan:
         and not settings.neighbors
     ):
         memory += 4 * min(settings.superpixels or asked.pixels, asked.pixels) ** 2
+    if any(feature == LEARNED for feature, _ in settings.features):
+        memory += ENCODING_MEMORY
     return Plan(asked, memory, notice)
 
 

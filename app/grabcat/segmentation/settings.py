@@ -18,6 +18,7 @@ from pydantic import (
 
 from grabcat.clustering.hac import Linkage
 from grabcat.clustering.seeding import Init
+from grabcat.learned.weights import check_installed, is_installed
 from grabcat.runtime.errors import InputError
 from grabcat.segmentation.choices import Weighted, parse_features, parse_normalization
 from grabcat.segmentation.normalization import Normalization
@@ -57,7 +58,11 @@ _BEST = _COURSE | {
     "smooth": 0.65,
     "enlarge": "edges",
 }
+_LEARNED = _BEST | {"features": ["learned", "lab:0.2"], "smooth": 0.3}
 PRESETS: dict[str, dict[str, Any]] = {"best": _BEST, "course": _COURSE}
+PRESET_NAMES = (*PRESETS, "learned")
+if is_installed():
+    PRESETS["learned"] = _LEARNED
 
 Features = Annotated[
     tuple[Weighted, ...],
@@ -150,6 +155,8 @@ class Settings(BaseModel):
             return given
         fields = dict(given)
         preset = fields.pop("preset", DEFAULT_PRESET)
+        if preset == "learned":
+            check_installed()
         if not isinstance(preset, str) or preset not in PRESETS:
             raise InputError(f"No preset is called {preset!r}. Use {', '.join(PRESETS)}.")
         if fields.get("resize") is not None:

@@ -8,20 +8,23 @@ from pathlib import Path
 from fastapi import APIRouter, FastAPI
 from fastapi.concurrency import run_in_threadpool
 
+from grabcat.learned.download import Download
 from grabcat.web import evaluate, lab
 from grabcat.web.access import entrance, shared, teacher
 from grabcat.web.access.gate import Gate
 from grabcat.web.access.guard import Guard
-from grabcat.web.api import compositions, exports, images, samples, segmentation, selection
+from grabcat.web.api import compositions, exports, images, learned, samples, segmentation, selection
 from grabcat.web.errors import Problem, handle_errors
 from grabcat.web.pages import backgrounds, compare, compose, library, studio
+from grabcat.web.pages import learned as learned_pages
 from grabcat.web.services import Services
 from grabcat.web.static import STATIC_URL, static_files
 
 _API = [module.router for module in (images, samples, segmentation, selection, exports)]
-_API += [compositions.router, lab.api, evaluate.api]
+_API += [compositions.router, learned.router, lab.api, evaluate.api]
 _PAGES = [module.router for module in (library, studio, compare, compose, backgrounds)]
 _PAGES += [entrance.router, teacher.router, shared.router, lab.pages, evaluate.pages]
+_PAGES += [learned_pages.router]
 
 
 def create_app(data_dir: Path, classroom_url: str | None = None) -> FastAPI:
@@ -44,7 +47,7 @@ def create_app(data_dir: Path, classroom_url: str | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.services, app.state.gate = services, gate
+    app.state.services, app.state.gate, app.state.download = services, gate, Download()
     app.add_middleware(Guard, gate)
     handle_errors(app)
 

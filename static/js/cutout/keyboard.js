@@ -1,5 +1,6 @@
 // Working on the photo by keyboard, with a cross in place of the pointer.
 import { chosen, frame, size } from "../studio/elements.js";
+import { previewAt } from "./preview.js";
 import { showSketch, useTool } from "./tools.js";
 import { clamp, pan, placeAt, zoom } from "./viewport.js";
 
@@ -19,6 +20,7 @@ function move([across, down]) {
   placeAt(cross, point);
   pan(-across * STEP, -down * STEP);
   if (corner) showSketch([corner, point]);
+  previewAt(point);
 }
 
 function press() {

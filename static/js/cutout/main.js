@@ -4,6 +4,8 @@ import "../studio/shared.js";
 import "./gestures.js";
 import "./keyboard.js";
 import "./markers.js";
+import { prepareModel } from "./model.js";
 
 await selection.load();
-if (selection.state?.revision === 0) selection.apply({ action: "guess" });
+if (selection.state?.revision === 0) await selection.apply({ action: "guess" });
+prepareModel();

@@ -1,9 +1,11 @@
 // What a path over the photo does with the chosen tool, and its sketch while it is drawn.
 import { chosen, frame, size, studio } from "../studio/elements.js";
 import { selection } from "../studio/selection.js";
+import { learnedClick } from "./model.js";
 
 const HINTS = {
   smart: ["Click or scribble on what is missing.", "Click or scribble on what should go."],
+  learned: ["Click a thing to keep it.", "Click a thing to remove it."],
   box: ["Drag a box round a thing to keep it.", "Drag a box to remove all that is in it."],
   brush: ["Paint exactly what to keep.", "Erase exactly what should go."],
   move: ["Drag to move the zoomed photo.", "Drag to move the zoomed photo."],
@@ -43,12 +45,13 @@ export function useTool(path) {
   } else if (tool === "box" && path.length > 1) {
     selection.apply({ action: "box", points: [path[0], path.at(-1)], keep });
   } else {
-    selection.apply({ action: "click", points, keep });
+    selection.apply({ action: "click", points, keep, ...learnedClick() });
   }
 }
 
 function explain() {
-  const hint = HINTS[chosen("tool")][chosen("polarity") === "keep" ? 0 : 1];
+  const tool = chosen("tool") === "smart" && learnedClick() ? "learned" : chosen("tool");
+  const hint = HINTS[tool][chosen("polarity") === "keep" ? 0 : 1];
   document.getElementById("tool-hint").textContent = hint;
 }
 

@@ -132,6 +132,6 @@ LEARNED = Feature(
     learned.learned,
     channels=learned.CHANNELS,
     formula=f"f = the first {learned.CHANNELS} principal components of SAM 2.1 Hiera-Tiny’s "
-    "64 × 64 image embedding",
+    "64 × 64 image embedding, rotated by a Hadamard matrix to equal variances",
 )
 FEATURES = {feature.name: feature for feature in _BUILT_IN + [LEARNED] * is_installed()}

@@ -6,11 +6,15 @@ import numpy as np
 from fastapi import APIRouter, Body
 from pydantic import BaseModel, Field
 
-from grabcat.cutout.history import ForgetClick, standing_hints
-from grabcat.cutout.operations import BaseOperation, ChooseSegments, Operation
+from grabcat.cutout.history import ForgetClick, resolved, standing_hints
+from grabcat.cutout.operations import BaseOperation, ChooseSegments, Operation, SmartClick
+from grabcat.imaging.photo import Photo
+from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import resize_nearest
 from grabcat.runtime.arrays import Mask
+from grabcat.segmentation.settings import Settings
 from grabcat.store.selections import Selection
+from grabcat.web.api.learned import memory_to_encode
 from grabcat.web.dependencies import OwnImage
 from grabcat.web.jobs import Jobs, memory_for
 from grabcat.web.responses import run_starts
@@ -26,6 +30,12 @@ class ScreenMask(BaseModel):
     width: int
     height: int
     runs: list[int] = Field(description="Lengths, row by row: unselected, selected, unselected...")
+
+    @classmethod
+    def of(cls, mask: Mask, size: Size) -> "ScreenMask":
+        small = resize_nearest(mask, size)
+        runs = np.diff(run_starts(small), append=small.size).tolist()
+        return cls(width=size.width, height=size.height, runs=[0] * int(small[0, 0]) + runs)
 
 
 class StandingClick(BaseModel):
@@ -56,10 +66,7 @@ class SelectionInfo(BaseModel):
             ],
         )
         if screen:
-            width, height = size = selection.image.photo.screen_size
-            small = resize_nearest(mask, size)
-            runs = np.diff(run_starts(small), append=small.size).tolist()
-            info.screen = ScreenMask(width=width, height=height, runs=[0] * int(small[0, 0]) + runs)
+            info.screen = ScreenMask.of(mask, selection.image.photo.screen_size)
         return info
 
 
@@ -88,9 +95,31 @@ async def change_selection(
 
     def work() -> SelectionInfo:
         selection = Selection.of(image).expect(revision)
+        if isinstance(change, SmartClick):
+            return SelectionInfo.of(*selection.apply(resolved(change, selection.history())), screen)
         if not isinstance(change, UndoOrRedo):
             return SelectionInfo.of(*selection.apply(change), screen)
         selection = selection.move(-1 if change.action == "undo" else 1)
         return SelectionInfo.of(selection, selection.mask(), screen)
 
-    return await jobs.edit(work, memory_for(image.photo, settings) + 5 * image.size.pixels)
+    return await jobs.edit(work, _memory_to_change(image.photo, change, settings))
+
+
+@router.post("/preview")
+async def preview_click(image: OwnImage, jobs: Jobs, click: SmartClick) -> ScreenMask:
+    """What a click would add or remove. Nothing is stored."""
+
+    def work() -> ScreenMask:
+        selection, size = Selection.of(image), image.photo.screen_size
+        history, mask = selection.history(), selection.mask()
+        step, before = resolved(click, history), resize_nearest(mask, size).copy()
+        step.apply(mask, image.photo, list(standing_hints(history).values()))
+        after = resize_nearest(mask, size)
+        return ScreenMask.of(after if step.replace else after ^ before, size)
+
+    return await jobs.heavy(work, _memory_to_change(image.photo, click))
+
+
+def _memory_to_change(photo: Photo, change: object, settings: Settings | None = None) -> int:
+    learned = isinstance(change, SmartClick) and change.model == "learned"
+    return memory_for(photo, settings) + 5 * photo.size.pixels + learned * memory_to_encode(photo)

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
+from grabcat.learned.download import ModelStatus
 from grabcat.segmentation.features.registry import FEATURES
 from grabcat.segmentation.normalization import NORMALIZATIONS
 from grabcat.segmentation.settings import PRESETS, Settings
@@ -11,13 +12,14 @@ from grabcat.segmentation.settings import PRESETS, Settings
 _FIELDS = Settings.model_json_schema()["properties"]
 
 
-def form_context(settings: Settings) -> dict[str, Any]:
+def form_context(settings: Settings, model: ModelStatus) -> dict[str, Any]:
+    withheld = None if model.state == "ready" else "learned"
     return {
         "settings": settings,
         "fields": _FIELDS,
-        "presets": list(PRESETS),
+        "presets": [name for name in PRESETS if name != withheld],
         "preset": matching_preset(settings),
-        "features": list(FEATURES.values()),
+        "features": [feature for name, feature in FEATURES.items() if name != withheld],
         "weights": {feature.name: weight for feature, weight in settings.features},
         "normalizations": list(NORMALIZATIONS.values()),
     }

@@ -7,12 +7,14 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from grabcat.clustering.dendrogram import dendrogram
+from grabcat.learned.download import ModelStatus
 from grabcat.runtime.errors import InputError
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import FALSE_COLOURS, VIEWS
 from grabcat.store.images import StoredImage
 from grabcat.store.pins import list_pins
 from grabcat.store.selections import Selection
+from grabcat.web.api.learned import Status
 from grabcat.web.api.segmentation import segment_image, settings_in_query
 from grabcat.web.dependencies import OwnImage
 from grabcat.web.jobs import Jobs
@@ -29,16 +31,18 @@ _DENDROGRAM_LEAVES = 40
 
 
 @router.get("")
-def studio(request: Request, image: OwnImage, mode: Mode | None = None) -> Response:
+def studio(request: Request, image: OwnImage, model: Status, mode: Mode | None = None) -> Response:
     """Opens in the mode last chosen, unless the query names one or gives settings."""
     remembered = "segment" if request.query_params else request.cookies.get("mode")
-    shared = {"image": image} | background_choices(image.workspace, image.background)
+    shared = {"image": image, "model": model} | background_choices(
+        image.workspace, image.background
+    )
     if (mode or remembered) == "cutout":
         return page("studio/cutout.html", notices=image.notices, **shared)
-    return page("studio/segment.html", **_segment_context(request, image), **shared)
+    return page("studio/segment.html", **_segment_context(request, image, model), **shared)
 
 
-def _segment_context(request: Request, image: StoredImage) -> dict[str, object]:
+def _segment_context(request: Request, image: StoredImage, model: ModelStatus) -> dict[str, object]:
     """Settings in the query open that segmentation, and are kept once something is changed."""
     notices = image.notices
     try:
@@ -46,7 +50,7 @@ def _segment_context(request: Request, image: StoredImage) -> dict[str, object]:
     except InputError as error:
         settings = _DEFAULT
         notices = [*notices, f"The default settings are shown, not those asked for. {error}"]
-    return form_context(settings) | {
+    return form_context(settings, model) | {
         # The default segments are quick, so they come with the page, ahead of its scripts.
         "fresh": settings == _DEFAULT and image.saved_settings == _DEFAULT.model_dump(mode="json"),
         "notices": notices,
@@ -63,9 +67,9 @@ def stamp(image: OwnImage) -> Response:
 
 
 @router.get("/preset")
-def preset_form(image: OwnImage, preset: str, k: int | None = None) -> Response:
+def preset_form(image: OwnImage, model: Status, preset: str, k: int | None = None) -> Response:
     settings = Settings.parse({"preset": preset} | ({"k": k} if k else {}))
-    return page("studio/settings.html", image=image, **form_context(settings))
+    return page("studio/settings.html", image=image, model=model, **form_context(settings, model))
 
 
 @router.get("/result")

@@ -1,0 +1,30 @@
+"""What the learned model's image encoder sees."""
+
+import cv2
+import numpy as np
+from scipy.linalg import hadamard
+
+from grabcat.imaging.photo import Photo
+from grabcat.learned.model import encode
+from grabcat.runtime.arrays import Array, Floats
+from grabcat.segmentation.grid import Grid
+
+CHANNELS = 16
+
+
+def learned(grid: Grid) -> Array:
+    components = grid.stages.run(("encode",), lambda: _components(grid.stages.photo))
+    return cv2.resize(components, grid.size)
+
+
+def _components(photo: Photo) -> Floats:
+    """The principal components, rotated so that every channel varies as much as the others.
+
+    Normalising would otherwise make the faintest component count as much as the strongest.
+    """
+    descriptors = encode(photo).descriptors
+    centred = (descriptors - descriptors.mean(axis=(0, 1))).reshape(-1, descriptors.shape[2])
+    axes = np.linalg.eigh(centred.T @ centred)[1][:, : -CHANNELS - 1 : -1]
+    rotation = hadamard(CHANNELS).astype(np.float32) / np.float32(np.sqrt(CHANNELS))
+    components: Floats = centred @ (axes @ rotation)
+    return components.reshape(*descriptors.shape[:2], CHANNELS)

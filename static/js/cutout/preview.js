@@ -1,0 +1,58 @@
+// Showing what a learned click would change, under the pointer or the keyboard's cross.
+import { requestJson } from "../lib/http.js";
+import { api, chosen, frame, studio } from "../studio/elements.js";
+import { HOVERED, Overlay } from "../studio/overlay.js";
+import { selection } from "../studio/selection.js";
+import { learnedClick } from "./model.js";
+import { photoPoint } from "./viewport.js";
+
+const overlay = new Overlay(document.getElementById("hover-layer"), HOVERED);
+let wanted = null;
+let hidings = 0;
+let asking = false;
+
+function expand({ width, height, runs }) {
+  const mask = new Uint8Array(width * height);
+  runs.reduce((start, length, run) => {
+    mask.fill(run % 2, start, start + length);
+    return start + length;
+  }, 0);
+  return mask;
+}
+
+/** One request at a time, always for the newest place, so a moving pointer builds no queue. */
+async function ask() {
+  asking = true;
+  while (wanted) {
+    const [json, before] = [wanted, hidings];
+    wanted = null;
+    // A preview that fails is only left out; the click itself would report the cause.
+    const change = await requestJson(`${api}/selection/preview`, { method: "POST", json }).catch(
+      () => null,
+    );
+    if (change && before === hidings) overlay.paint(expand(change), change.width, change.height);
+  }
+  asking = false;
+}
+
+export function previewAt(point) {
+  const keep = chosen("polarity") === "keep";
+  const learned = chosen("tool") === "smart" && learnedClick();
+  if (!learned) return;
+  wanted = { action: "click", points: [point], keep, ...learned };
+  if (!asking) ask();
+}
+
+function hide() {
+  wanted = null;
+  hidings += 1;
+  overlay.clear();
+}
+
+frame.addEventListener("pointermove", ({ buttons, target, clientX, clientY }) => {
+  if (buttons || target.closest(".marker")) hide();
+  else previewAt(photoPoint(clientX, clientY));
+});
+for (const type of ["pointerdown", "pointerleave", "blur"]) frame.addEventListener(type, hide);
+studio.addEventListener("change", hide);
+selection.addEventListener("change", hide);
