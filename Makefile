@@ -45,7 +45,7 @@ $(LEARNED)/installed: uv.lock | $(UV)
 	test -x $(LEARNED)/bin/pip || $(UV) venv --quiet --seed --allow-existing $(LEARNED)
 	@test -n "$(TORCH_INDEX)" || test "$$(uname)" != Linux || echo "On Linux, PyTorch's usual \
 	build takes several GB. For the small one, add TORCH_INDEX=https://download.pytorch.org/whl/cpu"
-	$(LEARNED)/bin/pip install --quiet $(TORCH) $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX))
+	$(LEARNED)/bin/pip install --quiet --no-compile $(TORCH) $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX))
 	$(UV) export --quiet --frozen --no-hashes --extra learned --prune torch -o $(LEARNED)/locked.txt
 	$(UV) pip install --quiet --python $(LEARNED) -r $(LEARNED)/locked.txt
 	touch $@

@@ -94,7 +94,7 @@ def test_quality_on_the_courses_cats():
             ious = simulate(grabcat.Selector(photo, model="learned"), truth, 3, stop_at=2)
             scores.append([grabcat.accuracy(labels, truth), clicks_needed(ious), ious[2]])
     accuracy, needed, third_iou = np.mean(scores, axis=0)
-    assert accuracy > 0.975 and needed < 1.24 and third_iou > 0.968
+    assert accuracy > 0.975 and needed < 1.24 and third_iou > 0.97
 
 
 @pytest.mark.usefixtures("samples")

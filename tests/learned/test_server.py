@@ -5,7 +5,15 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.studio import choose, expect_share, new_result, place, wait_for_picture
+from tests.browser.studio import (
+    as_upload,
+    choose,
+    expect_share,
+    new_result,
+    open_photo,
+    place,
+    wait_for_picture,
+)
 from tests.browser.test_cutout import CAT, CAT_MASK, open_cutout
 from tests.learned.hub import Hub
 from tests.pictures import to_bytes
@@ -94,12 +102,6 @@ def test_from_a_failed_download_to_one_click(page, hub):
     expect(page.locator(".marker")).to_have_count(1)
     expect_share(page, round(100 * CAT_MASK.mean()))
 
-    page.get_by_role("link", name="Segment").click()
-    wait_for_picture(page)
-    with new_result(page):
-        page.get_by_role("radio", name="Learned").check()
-    expect(page.get_by_role("checkbox", name="Learned")).to_be_checked()
-
 
 def test_a_click_replaces_the_guess_and_does_what_its_preview_showed(weights_file, tmp_path):
     with Server(tmp_path / "data", "--model-dir", str(weights_file.parent)) as server:
@@ -111,3 +113,15 @@ def test_a_click_replaces_the_guess_and_does_what_its_preview_showed(weights_fil
         assert client.get(url).json() == guessed
         assert client.post(f"{url}?screen=true", json=click).json()["screen"] == preview
         assert client.post(url, json={"action": "undo"}).json()["pixels"] == guessed["pixels"]
+
+
+def test_the_settings_gain_the_feature_once_it_is_downloaded(page, hub):
+    open_photo(page, as_upload(to_bytes(CAT)))
+    expect(page.get_by_role("checkbox", name="Learned")).to_have_count(0)
+    hub.flowing.set()
+    page.get_by_role("button", name="Download the learned model").click()
+    expect(page.get_by_role("checkbox", name="Learned")).to_have_count(1)
+    wait_for_picture(page)
+    with new_result(page):
+        choose(page, "Learned")
+    expect(page.get_by_role("checkbox", name="Learned")).to_be_checked()
