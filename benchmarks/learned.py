@@ -115,6 +115,7 @@ class Timed:
 
 def speed():
     """From pixels to being ready, and from a click to a full-size mask; the model is loaded."""
+    stock_model()  # its messages would otherwise break the table
     table("Learned speed, means over every other cat", "", "ours", "stock", "times faster")
     photos, seconds = list(islice(labelled("cats"), 0, None, 2)), {Ours: [], Stock: []}
     for image, truth in [photos[0], *photos]:
