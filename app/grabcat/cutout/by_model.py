@@ -109,7 +109,7 @@ def _choose(meanings: Proposals, extent: Extent, keep: bool) -> int:
 
 def _crispness(logits: Floats) -> float:
     """The share of what may be inside that surely is."""
-    return float(np.count_nonzero(logits > 1) / max(np.count_nonzero(logits > -1), 1))
+    return int(np.count_nonzero(logits > 1)) / (int(np.count_nonzero(logits > -1)) or 1)
 
 
 def _reluctance(selected: Mask, cells: Ints) -> Floats:
