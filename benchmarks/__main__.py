@@ -10,6 +10,7 @@ SUITES = (
     "studio",
     "clicks",
     "matting",
+    "alpha",
     "lab",
     "sweep",
     "load",

@@ -62,7 +62,7 @@ async def classroom(server):
     dataset = (await sweeper.post("/api/datasets", files={"file": ("cats.zip", cats)})).json()
     sweep = f"/api/datasets/{dataset['id']}/sweep"
     values = {
-        "k": [str(k) for k in range(8, 28)],
+        "k": [str(k) for k in range(8, 108)],
         "method": ["kmeans", "hac"],
         "features": ["rgb,xy", "lab,xy"],
     }

@@ -1,4 +1,4 @@
-"""Matting beside a plain blur and pymatting's closed form."""
+"""Matting's time and memory beside pymatting's closed form."""
 
 import multiprocessing
 import resource
@@ -32,31 +32,6 @@ def with_pymatting(image, mask):
     return pymatting.estimate_foreground_ml(image / 255, closed_form(image, mask, band=20))
 
 
-def errors():
-    ways = {
-        "mask": [lambda _, mask: mask],
-        "GrabCat": [lambda image, mask: grabcat.matte(image, mask)[..., 3] / 255],
-        "blur": [
-            lambda _, mask, s=s: cv2.GaussianBlur(mask * 1.0, (0, 0), s) for s in (0.7, 1, 2, 3)
-        ],
-        "pymatting": [lambda image, mask, b=b: closed_form(image, mask, b) for b in (2, 4, 8)],
-    }
-    table("Summed alpha error, as a share of the mask's", "mask", *list(ways)[1:], "target")
-    totals = {name: np.zeros((2, len(variants))) for name, variants in ways.items()}
-    for path in sorted((DATA / "matting/images").iterdir()):
-        image = grabcat.read_image(path)
-        alpha = grabcat.read_image(DATA / "matting/masks" / path.name)[..., 0] / 255
-        rows, columns = (np.minimum(np.arange(n) // 8 * 8 + 4, n - 1) for n in alpha.shape)
-        masks = np.ascontiguousarray(alpha[rows][:, columns] > 0.5), alpha > 0.5
-        for name, variants in ways.items():
-            totals[name] += [
-                [np.abs(way(image, mask) - alpha).sum() for way in variants] for mask in masks
-            ]
-    for index, (title, target) in enumerate([("8×8 blocks", 0.52), ("exact", 0.6)]):
-        own, *others = (total[index].min() for total in totals.values())
-        row(title, *(f"{error / own:.2f}" for error in others), f"{target:.2f}")
-
-
 def time_and_memory(way):
     image = grabcat.read_image(LARGE_CAT)
     mask = grabcat.read_image(DATA / f"cats/gt/{LARGE_CAT.stem}.png")[..., 0] > 0
@@ -75,4 +50,3 @@ def run():
         with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as fresh:
             seconds, peak = fresh.submit(time_and_memory, way).result()
         row(name, duration(seconds), f"{peak / 2**30:.2f} GB")
-    errors()

@@ -2,10 +2,12 @@
 
 import tempfile
 import time
+from functools import partial
 from statistics import median
 
 from PIL import Image
 
+import grabcat
 from benchmarks.browser import browser_page, warm_server
 from benchmarks.inputs import DATA, LARGE_CAT
 from benchmarks.measure import best_time, duration, row, table
@@ -40,6 +42,17 @@ CLICK = """(across) => {
   return performance.now() - start;
 }"""
 
+# Smart clicks go through the page's own module; the overlay is painted when "saved" fires.
+SMART_CLICK = """async ([across, down, keep]) => {
+  const address = document.querySelector("script[src*='cutout/main']").src;
+  const { selection } = await import(new URL("../studio/selection.js", address));
+  const { width, height } = document.getElementById("studio").dataset;
+  const points = [[Math.round(across * width), Math.round(down * height)]];
+  const start = performance.now();
+  await selection.apply({ action: "click", points, keep });
+  return performance.now() - start;
+}"""
+
 
 def first_segments(page, url, path):
     page.goto(url)
@@ -65,6 +78,16 @@ def clicks(page):
     for across in range(1, 10):
         seconds.append(page.evaluate(CLICK, across / 10) / 1000)
         page.wait_for_timeout(400)
+    return median(seconds)
+
+
+def smart_clicks(page):
+    page.goto(page.url.split("?")[0] + "?mode=cutout")
+    page.wait_for_selector("#composite")
+    seconds = []
+    for across in range(1, 10):
+        page.wait_for_timeout(700)
+        seconds.append(page.evaluate(SMART_CLICK, [across / 10, 0.6, across % 2 == 1]) / 1000)
     return median(seconds)
 
 
@@ -104,5 +127,12 @@ def run():
                 with new_result(page):
                     choose(page, "Course")
                 row(f"{size}: change of k, `course`", duration(changes_of_k(page)), "100 ms")
+                ready, _ = best_time(partial(grabcat.Selector, grabcat.read_image(path)))
+                row(f"{size}: ready for smart clicks, after decoding", duration(ready), "400 ms")
+                row(
+                    f"{size}: smart click to repainted selection",
+                    duration(smart_clicks(page)),
+                    "35 ms",
+                )
             page.goto("about:blank")
         starting(page)

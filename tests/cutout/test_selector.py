@@ -74,6 +74,14 @@ def test_a_click_leaves_the_rest_of_a_selection_alone():
     assert np.array_equal(mask[200:, 200:], speckled[200:, 200:])
 
 
+def test_removing_takes_the_crumbs_that_it_cuts_off():
+    pixels = np.full((120, 200, 3), 255, np.uint8)
+    pixels[20:100, 20:100], pixels[55:65, 100:150], pixels[54:66, 150:162] = RED, BLUE, RED
+    mask = (pixels != 255).any(axis=2)
+    grabcat.Selector(pixels).spread(mask, Hint([(125, 60)], False), [])
+    assert mask[20:100, 20:100].all() and not mask[:, 100:].any()
+
+
 def test_a_stroke_takes_all_that_it_crosses():
     mask = np.zeros((60, 90), bool)
     grabcat.Selector(squares()).spread(mask, Hint([(15, 20), (75, 20)], True), [])

@@ -1,7 +1,7 @@
 """Pairing the clusters of two results, whose numbers mean nothing by themselves."""
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy  # which loads its slow subpackages only on use
 
 from grabcat.runtime.arrays import Floats, Ints, Mask
 
@@ -9,7 +9,7 @@ from grabcat.runtime.arrays import Floats, Ints, Mask
 def partners(reference: Ints, labels: Ints, weights: Floats, k: int) -> Ints:
     """For each of k clusters in `reference`, one in `labels`, so that the pairs share the most."""
     shared = np.bincount(reference.astype(np.intp) * k + labels, weights, k * k).reshape(k, k)
-    return linear_sum_assignment(shared, maximize=True)[1]
+    return scipy.optimize.linear_sum_assignment(shared, maximize=True)[1]
 
 
 def disagreement(one: Ints, other: Ints, weights: Floats) -> Mask:

@@ -24,6 +24,7 @@ _SUBJECT_AT_FIRST, _SUBJECT_LATER = 0.55, 0.15
 _STAYS_AS_CLICKED, _STAYS_OTHERWISE = 1.05, 0.3
 _NEW_CLICK_AT_FIRST, _NEW_CLICK_LATER = 0.8, 1.8
 _BORDER_COST = 8.0
+_CRUMB = 0.1
 # Lengths are in units of the root of the photo's area.
 _TOLL_PER_LENGTH = 2.5
 _WIDEST_REACH = 0.16
@@ -49,7 +50,9 @@ class Spreader:
         """The likely subject, before any click."""
         gains = 1.5 * self._subject - _AT_BORDER * self.graph.sides.any(axis=1)
         chosen = self._cut(gains, np.zeros(self.graph.count))
-        return chosen if chosen.any() else self._subject >= np.quantile(self._subject, 0.8)
+        if not chosen.any():
+            chosen = self._subject >= np.quantile(self._subject, 0.8)
+        return chosen > self._crumbs(chosen)
 
     def spread(self, selected: Mask, kept: Ints, excluded: Ints, new: Ints, keep: bool) -> Mask:
         """The superpixels that a click or stroke on the superpixels `new` turns to `keep`.
@@ -77,10 +80,20 @@ class Spreader:
         turning = wanted & ~alike
         turning[new] = True
         turned = self.graph.connected(turning, new)
+        if not keep:
+            # Crumbs that held on only through what goes would each need a click of their own.
+            crumbs = self._crumbs(selected > turned) > self.graph.connected(selected > turned, kept)
+            turned = self.graph.connected(turned | crumbs, new)
         # Its neighbours may be only partly selected, and would leave slivers along the seam.
         beside = self.graph.pairs[turned[self.graph.pairs].any(axis=1)]
         turned[beside] |= wanted[beside] & alike[beside]
         return turned
+
+    def _crumbs(self, chosen: Mask) -> Mask:
+        """The pieces of `chosen` that are small beside its largest."""
+        parts = self.graph.parts(chosen)
+        areas = np.bincount(parts, self.graph.areas * chosen)
+        return np.asarray(chosen & (areas[parts] < _CRUMB * areas.max()))
 
     def _straight(self, sources: Ints) -> Floats:
         steps = self._places[:, None] - self._places[sources]

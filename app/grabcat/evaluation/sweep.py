@@ -17,7 +17,7 @@ from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
 from grabcat.runtime.cache import Cache
 from grabcat.runtime.errors import GrabCatError, ImageError
-from grabcat.runtime.parallel import THREADS
+from grabcat.runtime.parallel import THREADS, on_one_core
 from grabcat.segmentation.cost import plan
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import Settings
@@ -60,7 +60,8 @@ def score_example(
             return Outcome(None, str(error))
         return Outcome(scorer.score(result), " ".join(result.notices))
 
-    return [run(settings) for settings in sweep]
+    with on_one_core():
+        return [run(settings) for settings in sweep]
 
 
 def count_clicks(example: Example) -> Clicks:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy  # which loads its slow subpackages only on use
 
 from grabcat.clustering.elbow import elbow, runs_up_to
 from grabcat.clustering.silhouette import silhouette
@@ -41,7 +41,7 @@ def silhouette_sample(data: Dataset) -> Ints:
 
 def _scan(data: Dataset) -> KScan:
     sample = silhouette_sample(data)
-    distances = cdist(data.points[sample], data.points[sample])
+    distances = scipy.spatial.distance.cdist(data.points[sample], data.points[sample])
     scan = KScan({}, {})
     for k, run in enumerate(
         runs_up_to(data.points, data.weights, MOST_SCANNED, MOST_ITERATIONS), 1

@@ -10,7 +10,7 @@ from types import ModuleType
 from typing import Any
 
 from grabcat.runtime.cancel import Cancelled, check_cancelled
-from grabcat.runtime.errors import GrabCatError
+from grabcat.runtime.errors import InputError
 
 MODEL = "facebook/sam2.1-hiera-tiny"
 REVISION = "de431c4043854a71d8101e17995dfe596bf101a5"
@@ -21,7 +21,7 @@ FOLDER_VARIABLE = "GRABCAT_MODEL_DIR"
 _servers: list[object] = []
 
 
-class ModelError(GrabCatError):
+class ModelError(InputError):
     """The learned model is not installed, not downloaded or not readable."""
 
 

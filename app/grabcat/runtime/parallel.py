@@ -2,8 +2,10 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import pairwise
 from typing import TypeVar
 
@@ -14,6 +16,7 @@ Result = TypeVar("Result")
 
 THREADS = min(os.cpu_count() or 1, 8)
 _helpers = ThreadPoolExecutor(8, thread_name_prefix="grabcat-kernel")
+_on_one_core = ContextVar("on_one_core", default=False)
 
 
 def spans(length: int, least: int, most_spans: int = 16) -> list[tuple[int, int]]:
@@ -25,26 +28,39 @@ def spans(length: int, least: int, most_spans: int = 16) -> list[tuple[int, int]
     return list(pairwise(length * index // count for index in range(count + 1)))
 
 
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """For work that is already spread over the cores, where helpers would only get in the way."""
+    token = _on_one_core.set(True)
+    try:
+        yield
+    finally:
+        _on_one_core.reset(token)
+
+
+def _unless_cancelled(function: Callable[[Item], Result], item: Item) -> Result:
+    check_cancelled()
+    return function(item)
+
+
 def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """`[function(item) for item in items]`, on several threads.
 
     The caller works too and waits only for helpers that have started, so a busy pool slows a job
     but cannot deadlock it.
     """
-    if len(items) == 1:
-        check_cancelled()
-        return [function(items[0])]
+    if len(items) == 1 or _on_one_core.get():
+        return [_unless_cancelled(function, item) for item in items]
     waiting = deque(enumerate(items))
     results: dict[int, Result] = {}
 
     def work() -> None:
         while True:
-            check_cancelled()
             try:
                 index, item = waiting.popleft()
             except IndexError:
                 return
-            results[index] = function(item)
+            results[index] = _unless_cancelled(function, item)
 
     helpers = [_helpers.submit(work) for _ in range(min(THREADS, len(items)) - 1)]
     try:

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from grabcat.learned.weights import check_installed
 from grabcat.runtime.errors import InputError
 from grabcat.segmentation.custom import as_feature, as_normalization
-from grabcat.segmentation.features.registry import FEATURES, Feature
+from grabcat.segmentation.features.registry import FEATURES, LEARNED, Feature
 from grabcat.segmentation.normalization import NORMALIZATIONS, Normalization
 
 MOST_WEIGHT = 1000
@@ -61,6 +62,8 @@ def _weighted(choice: object, weight: str | float) -> Weighted:
     elif isinstance(choice, str) and choice.strip() in FEATURES:
         feature = FEATURES[choice.strip()]
     else:
+        if choice == LEARNED.name:
+            check_installed()
         raise InputError(f"No feature is called {choice!r}. Use {', '.join(FEATURES)}.")
     try:
         if 0 <= float(weight) <= MOST_WEIGHT:

@@ -46,12 +46,16 @@ class RegionGraph:
         reached = np.isfinite(distances)
         return np.where(reached, distances, distances[reached].max())
 
-    def connected(self, within: Mask, seeds: Ints) -> Mask:
-        """The regions that can be reached from `seeds` without leaving `within`."""
+    def parts(self, within: Mask) -> Ints:
+        """Number the connected parts of `within`; any other region is a part of its own."""
         links = self.pairs[within[self.pairs].all(axis=1)]
         shape = self.count, self.count
         matrix = sparse.csr_array((np.ones(len(links)), tuple(links.T)), shape=shape)
-        _, parts = connected_components(matrix, directed=False)
+        return np.asarray(connected_components(matrix, directed=False)[1])
+
+    def connected(self, within: Mask, seeds: Ints) -> Mask:
+        """The regions that can be reached from `seeds` without leaving `within`."""
+        parts = self.parts(within)
         return np.isin(parts, parts[seeds])
 
     def diffuse(self, values: Floats) -> Floats:

@@ -2,7 +2,7 @@
 import { requestJson } from "../lib/http.js";
 import { api, chosen, frame, studio } from "../studio/elements.js";
 import { HOVERED, Overlay } from "../studio/overlay.js";
-import { selection } from "../studio/selection.js";
+import { expand, selection } from "../studio/selection.js";
 import { learnedClick } from "./model.js";
 import { photoPoint } from "./viewport.js";
 
@@ -10,15 +10,6 @@ const overlay = new Overlay(document.getElementById("hover-layer"), HOVERED);
 let wanted = null;
 let hidings = 0;
 let asking = false;
-
-function expand({ width, height, runs }) {
-  const mask = new Uint8Array(width * height);
-  runs.reduce((start, length, run) => {
-    mask.fill(run % 2, start, start + length);
-    return start + length;
-  }, 0);
-  return mask;
-}
 
 /** One request at a time, always for the newest place, so a moving pointer builds no queue. */
 async function ask() {

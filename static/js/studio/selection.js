@@ -4,7 +4,7 @@ import { requestJson } from "../lib/http.js";
 import { saveInTurn } from "../lib/saving.js";
 import { api, frame } from "./elements.js";
 
-function expand({ width, height, runs }) {
+export function expand({ width, height, runs }) {
   const mask = new Uint8Array(width * height);
   let start = 0;
   runs.forEach((length, run) => {
