@@ -17,7 +17,7 @@ class Lloyd:
 
     def __init__(self, points: Floats, weights: Floats, centers: Floats) -> None:
         self._points, self._weights = points, weights
-        self._spans = spans(len(points), _WORK_PER_SPAN // (centers.size + _WORK_PER_POINT))
+        self._spans = spans(len(points), _WORK_PER_SPAN // (centers.size + _WORK_PER_POINT), 8)
         self._start_from(centers)
 
     def assign(self) -> int:
