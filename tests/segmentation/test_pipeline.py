@@ -156,6 +156,11 @@ def test_settings_survive_as_text(preset):
     assert Settings.model_validate_json(settings.model_dump_json()) == settings
 
 
+def test_the_order_of_features_is_no_departure_from_a_preset():
+    reordered = Settings.parse({"features": PRESETS["best"]["features"][::-1], "k": 9})
+    assert reordered.changes_from("best") == ["k"]
+
+
 def test_accuracy_on_the_courses_cats():
     ways = [("course", 5), ("best", 5), ("best", 10)]
     scores = []

@@ -184,7 +184,9 @@ class Settings(BaseModel):
     def changes_from(self, preset: str) -> list[str]:
         """The fields that have an effect under this method and differ from the preset's."""
         base = self.parse({"preset": preset})
-        idle = HAC_ONLY if self.method == "kmeans" else KMEANS_ONLY
+        idle: tuple[str, ...] = HAC_ONLY if self.method == "kmeans" else KMEANS_ONLY
+        if set(self.features) == set(base.features):  # their order has no effect
+            idle += ("features",)
         return [name for name, value in self if name not in idle and value != getattr(base, name)]
 
     def nearest_preset(self) -> str:
