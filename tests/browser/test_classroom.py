@@ -123,3 +123,12 @@ def test_a_second_tab_is_told_and_overwrites_nothing(new_page):
         first.get_by_role("radio", name="Beach").check()
     second.evaluate("dispatchEvent(new Event('focus'))")
     expect(second.get_by_role("radio", name="Beach")).to_be_checked()
+
+
+def test_a_busy_server_is_shown_and_asked_again(page):
+    open_squares(page)
+    page.route("**/selection?*", lambda route: route.fulfill(status=503))
+    page.mouse.click(*place(page, 0.22, 0.33))
+    expect(page.get_by_text("Busy, retrying")).to_be_visible()
+    page.unroute("**/selection?*")
+    expect_share(page, 15)
