@@ -10,12 +10,12 @@ from grabcat.runtime.arrays import Ints, Mask
 from grabcat.runtime.kernels import kernel
 from grabcat.segmentation.enlarge import enlarge
 from grabcat.segmentation.pipeline import grid_for
-from grabcat.segmentation.settings import Settings
+from grabcat.segmentation.settings import DEFAULT_SETTINGS
 
 
 class ByColour:
     def __init__(self, photo: Photo) -> None:
-        grid = grid_for(photo, Settings.parse({}))
+        grid = grid_for(photo, DEFAULT_SETTINGS)
         self._size = photo.size
         self._spreader = photo.derived(("spreader",), lambda: Spreader(grid))
         cells = self._spreader.graph.regions

@@ -205,3 +205,6 @@ def describe_errors(errors: Sequence[Mapping[str, Any]]) -> str:
         return f"{name}: {error['msg'].removeprefix('Input ')}."
 
     return " ".join(map(describe, errors))
+
+
+DEFAULT_SETTINGS = Settings.parse({})

@@ -13,11 +13,11 @@ from grabcat.runtime.errors import InputError, NotFoundError, TooLargeError
 from grabcat.store.database import Database, new_id
 from grabcat.store.files import adding_file, delete_files, file_path
 from grabcat.store.folder import Store, Workspace
+from grabcat.store.names import LONGEST_NAME, storable_name
 
 Origin = Literal["generated", "imported", "drawn"]
 
 MOST_DATASETS = 20
-_LONGEST_NAME = 200
 _SELECT = """SELECT *, (SELECT count(*) FROM pairs WHERE dataset = datasets.id) AS count
     FROM datasets WHERE workspace = ? AND complete"""
 
@@ -82,7 +82,7 @@ class Dataset:
         with adding_file(self.workspace, io.BytesIO(photo)) as pair_id:
             self._own(pair_id)
             sql = "INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, NULL)"
-            self.database.write(sql, pair_id, self.id, name[-_LONGEST_NAME:], *size, mask_id)
+            self.database.write(sql, pair_id, self.id, name[-LONGEST_NAME:], *size, mask_id)
         return pair_id
 
     def remove_pair(self, pair: Pair) -> None:
@@ -115,7 +115,7 @@ class Dataset:
 def begin_dataset(
     workspace: Workspace, origin: Origin, name: str, meaning: dict[str, Any], doubt: str = ""
 ) -> Dataset:
-    name = name.encode(errors="replace").decode()[-_LONGEST_NAME:].strip() or "Untitled"
+    name = storable_name(name)
     dataset = Dataset(workspace, new_id(), origin, name, meaning, doubt)
     with workspace.database.transaction():
         sql = "SELECT id FROM datasets WHERE workspace = ? AND origin = 'imported'"

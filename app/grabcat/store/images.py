@@ -11,15 +11,15 @@ from grabcat.imaging.pixels import Size
 from grabcat.imaging.read import decode, read_image
 from grabcat.imaging.write import Encoded, encode_thumbnail
 from grabcat.runtime.errors import NotFoundError
-from grabcat.segmentation.settings import Settings
+from grabcat.segmentation.settings import DEFAULT_SETTINGS, Settings
 from grabcat.store.files import adding_file, delete_files, file_path
 from grabcat.store.folder import Workspace
+from grabcat.store.names import storable_name
 
 Role = Literal["photo", "background"]
 
 _SELECT = """SELECT id, role, name, width, height, notices, settings, background, finish
     FROM images WHERE workspace = ?"""
-_LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,8 @@ def add_image(
     size = Size.of(pixels)
     preview = Photo.of(pixels).preview
     thumbnail = encode_thumbnail(preview)
-    name = name.encode(errors="replace").decode()[-_LONGEST_NAME:].strip() or "Untitled"
-    settings = Settings.parse({}).model_dump_json()
+    name = storable_name(name)
+    settings = DEFAULT_SETTINGS.model_dump_json()
     with adding_file(workspace, file) as image_id:
         workspace.database.write(
             """INSERT INTO images (id, workspace, role, name, width, height, notices, settings,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grabcat.cutout.history import ForgetClick, Steps, mask_without, standing_hints
+from grabcat.cutout.history import ForgetClick, Steps, mask_without, resolved, standing_hints
 from grabcat.cutout.masks import pack_mask, unpack_mask
 from grabcat.cutout.operations import Operation, SmartClick
 from grabcat.runtime.arrays import Mask
@@ -56,6 +56,8 @@ class Selection:
                 f"A selection holds {MOST_STEPS:,} steps. Open the photo anew to go on."
             )
         photo, history = self.image.photo, self.history()
+        if isinstance(operation, SmartClick):
+            operation = resolved(operation, history)
         if isinstance(operation, ForgetClick):
             mask = mask_without(operation.step, history, photo, self._mask_after)
         else:

@@ -1,6 +1,8 @@
 // The composition as this page knows it, and saving changes to it.
+
 import { showError, startTask } from "../lib/feedback.js";
 import { requestJson } from "../lib/http.js";
+import { clamp } from "../lib/numbers.js";
 import { saveInTurn } from "../lib/saving.js";
 
 export const page = document.getElementById("compose");
@@ -29,13 +31,12 @@ class Composition extends EventTarget {
 
   /** Change the active layer on the page; `save` makes it last. */
   place(changes) {
-    const within = (value, low, high) => Math.min(Math.max(value, low), high);
     const { x, y, height, rotation, ...rest } = { ...this.active.placement, ...changes };
     this.active.placement = {
       ...rest,
-      x: within(x, -0.25, 1.25),
-      y: within(y, -0.25, 1.25),
-      height: within(height, 0.02, 20),
+      x: clamp(x, -0.25, 1.25),
+      y: clamp(y, -0.25, 1.25),
+      height: clamp(height, 0.02, 20),
       rotation: rotation % 360,
     };
     this.dispatchEvent(new Event("change"));

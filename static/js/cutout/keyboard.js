@@ -1,8 +1,9 @@
 // Working on the photo by keyboard, with a cross in place of the pointer.
+import { clamp } from "../lib/numbers.js";
 import { chosen, frame, size } from "../studio/elements.js";
 import { previewAt } from "./preview.js";
 import { showSketch, useTool } from "./tools.js";
-import { clamp, pan, placeAt, zoom } from "./viewport.js";
+import { pan, placeAt, zoom } from "./viewport.js";
 
 const STEP = 14; // CSS pixels
 const MOVES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

@@ -1,4 +1,5 @@
 // What a path over the photo does with the chosen tool, and its sketch while it is drawn.
+import { clamp } from "../lib/numbers.js";
 import { chosen, frame, size, studio } from "../studio/elements.js";
 import { selection } from "../studio/selection.js";
 import { learnedClick } from "./model.js";
@@ -17,7 +18,7 @@ const sketch = document.querySelector("#sketch path");
 const inPhoto = (length) => (length * size.width) / frame.getBoundingClientRect().width;
 const brushRadius = () => {
   const radius = inPhoto(document.getElementById("brush-size").valueAsNumber);
-  return Math.min(Math.max(Math.round(radius), 1), 2000);
+  return clamp(Math.round(radius), 1, 2000);
 };
 
 export function showSketch(points) {

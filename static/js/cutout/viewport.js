@@ -1,6 +1,8 @@
 // Zooming and panning the photo, and fetching its detail once it is shown larger than the preview.
+
 import { showError } from "../lib/feedback.js";
 import { latestOnly } from "../lib/http.js";
+import { clamp } from "../lib/numbers.js";
 import { loadPicture, showPicture } from "../lib/pictures.js";
 import { api, frame, size, studio } from "../studio/elements.js";
 
@@ -11,8 +13,6 @@ const detail = document.getElementById("detail");
 const nextSignal = latestOnly();
 const view = { zoom: 1, x: 0, y: 0 };
 let resting;
-
-export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /** The photo's pixel under a place on the screen, or the nearest one. */
 export function photoPoint(clientX, clientY) {

@@ -1,4 +1,5 @@
 // The pixels as a cloud in the colour cube, which can be turned.
+import { clamp } from "../lib/numbers.js";
 import { freshContext, strokePath, theme, watchSize } from "./canvas.js";
 import { drawCenters, withinReach } from "./centers.js";
 import { dragCenter } from "./editing.js";
@@ -39,7 +40,7 @@ function camera(width, height) {
     shifted: (point, x, y) =>
       point.map((value, axis) => {
         const step = axis < 3 ? (x * across[axis] + y * down[axis]) / scale : 0;
-        return Math.min(Math.max(value + step, 0), 255);
+        return clamp(value + step, 0, 255);
       }),
   };
 }
@@ -100,7 +101,7 @@ function paint() {
 }
 
 function turn(yaw, pitch) {
-  adjust({ yaw: Math.round(yaw) % 360, pitch: Math.round(Math.min(Math.max(pitch, -90), 90)) });
+  adjust({ yaw: Math.round(yaw) % 360, pitch: Math.round(clamp(pitch, -90, 90)) });
 }
 
 const currentCamera = () => camera(canvas.clientWidth, canvas.clientHeight);

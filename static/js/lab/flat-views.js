@@ -1,4 +1,5 @@
 // The three views that show a picture or a plane: the original, the result, and k-means beside HAC.
+import { clamp } from "../lib/numbers.js";
 import { freshContext, watchSize } from "./canvas.js";
 import { withinReach } from "./centers.js";
 import { dragCenter, drawPoint, placeCenter } from "./editing.js";
@@ -18,7 +19,7 @@ function listenToView(canvas) {
   const onCanvas = (points) => points.map(([x, y]) => [x * scale(), y * scale()]);
   const inData = (place) =>
     [shown.data.width, shown.data.height].map((side, axis) =>
-      Math.min(Math.max(Math.floor(place[axis] / scale()), 0), side - 1),
+      clamp(Math.floor(place[axis] / scale()), 0, side - 1),
     );
 
   function centerAt(place) {
@@ -68,7 +69,7 @@ function listenToView(canvas) {
   let cursor = [0.5, 0.5];
   const atCursor = () => [cursor[0] * canvas.clientWidth, cursor[1] * canvas.clientHeight];
   function arrow(step) {
-    cursor = cursor.map((share, axis) => Math.min(Math.max(share + step[axis] / KEY_STEPS, 0), 1));
+    cursor = cursor.map((share, axis) => clamp(share + step[axis] / KEY_STEPS, 0, 1));
     if (shown.data) show({ focus: { ...focusAt(atCursor()), place: inData(atCursor()) } });
   }
   listenForGestures(canvas, { point, click, drag, arrow, enter: () => click(atCursor()) });

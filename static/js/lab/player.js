@@ -1,4 +1,5 @@
 // Moving through the steps: by hand, or by playing them.
+import { clamp } from "../lib/numbers.js";
 import { isReady, show, shown, whenChanged } from "./shown.js";
 import { adjust, onChange, state } from "./state.js";
 
@@ -12,7 +13,7 @@ let timer;
 let stopAt = Infinity;
 
 function goTo(step) {
-  adjust(shown.timeline.settingsAt(Math.min(Math.max(step, 0), shown.timeline.last)));
+  adjust(shown.timeline.settingsAt(clamp(step, 0, shown.timeline.last)));
 }
 
 export function pause() {

@@ -1,5 +1,7 @@
 // Growing the server's dendrogram merge by merge, and cutting it.
+
 import { listenForCuts } from "../lib/dendrogram.js";
+import { clamp } from "../lib/numbers.js";
 import { css } from "./canvas.js";
 import { clusterColours } from "./inks.js";
 import { pause } from "./player.js";
@@ -33,7 +35,7 @@ function paint() {
 
 export function addTree() {
   listenForCuts(holder, (wanted) => {
-    const k = Math.min(Math.max(wanted, 1), shown.timeline.last + 1);
+    const k = clamp(wanted, 1, shown.timeline.last + 1);
     pause();
     if (k !== state.k) change({ k }, "k");
   });

@@ -1,4 +1,5 @@
 // A slider on a logarithmic scale, tied to a number box.
+import { clamp } from "./numbers.js";
 
 const STEPS = 1000;
 
@@ -28,7 +29,7 @@ export function tieLogSlider(slider, box) {
 
 /** Set a number box, within its limits, as if it had been typed. */
 export function setNumber(box, value) {
-  const allowed = Math.min(Math.max(value, box.min), box.max);
+  const allowed = clamp(value, box.min, box.max);
   if (allowed === box.valueAsNumber) return;
   box.value = allowed;
   box.dispatchEvent(new Event("input", { bubbles: true }));

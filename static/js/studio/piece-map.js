@@ -1,5 +1,7 @@
 // Which segment, and which connected piece of it, each pixel of the screen-sized picture is in.
+
 import { request } from "../lib/http.js";
+import { clamp } from "../lib/numbers.js";
 
 export class PieceMap {
   static async load(url, signal) {
@@ -17,7 +19,7 @@ export class PieceMap {
 
   /** What lies at a place given as shares of the width and height; null where it is transparent. */
   at(across, down) {
-    const within = (share, size) => Math.min(Math.max(Math.floor(share * size), 0), size - 1);
+    const within = (share, size) => clamp(Math.floor(share * size), 0, size - 1);
     const index = within(down, this.height) * this.width + within(across, this.width);
     const run = this.starts.findIndex((start) => start > index) - 1;
     const label = this.labels[run];

@@ -95,8 +95,6 @@ async def change_selection(
 
     def work() -> SelectionInfo:
         selection = Selection.of(image).expect(revision)
-        if isinstance(change, SmartClick):
-            return SelectionInfo.of(*selection.apply(resolved(change, selection.history())), screen)
         if not isinstance(change, UndoOrRedo):
             return SelectionInfo.of(*selection.apply(change), screen)
         selection = selection.move(-1 if change.action == "undo" else 1)

@@ -9,7 +9,7 @@ from fastapi.responses import PlainTextResponse
 from grabcat.clustering.dendrogram import dendrogram
 from grabcat.learned.download import ModelStatus
 from grabcat.runtime.errors import InputError
-from grabcat.segmentation.settings import Settings
+from grabcat.segmentation.settings import DEFAULT_SETTINGS, Settings
 from grabcat.segmentation.views import FALSE_COLOURS, VIEWS
 from grabcat.store.images import StoredImage
 from grabcat.store.pins import list_pins
@@ -26,7 +26,6 @@ router = APIRouter(prefix="/studio/{image_id}")
 
 Mode = Literal["segment", "cutout"]
 
-_DEFAULT = Settings.parse({})
 _DENDROGRAM_LEAVES = 40
 
 
@@ -48,11 +47,12 @@ def _segment_context(request: Request, image: StoredImage, model: ModelStatus) -
     try:
         settings = settings_in_query(request, image)
     except InputError as error:
-        settings = _DEFAULT
+        settings = DEFAULT_SETTINGS
         notices = [*notices, f"The default settings are shown, not those asked for. {error}"]
     return form_context(settings, model) | {
         # The default segments are quick, so they come with the page, ahead of its scripts.
-        "fresh": settings == _DEFAULT and image.saved_settings == _DEFAULT.model_dump(mode="json"),
+        "fresh": settings == DEFAULT_SETTINGS
+        and image.saved_settings == DEFAULT_SETTINGS.model_dump(mode="json"),
         "notices": notices,
         "views": {name: view for name, view in VIEWS.items() if name != "labels"},
         "pins": list_pins(image),
