@@ -2,12 +2,18 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
 from contextlib import closing
 
 import httpx
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
 
 
 class Server:

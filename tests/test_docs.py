@@ -1,55 +1,40 @@
 """The docs' examples run, and their tables name everything."""
 
 import re
-import shlex
-import shutil
 
 import pytest
-from click.testing import CliRunner
 
-from grabcat.cli import COMMANDS, main
+from grabcat.cli import COMMANDS
 from grabcat.segmentation.features.registry import FEATURES
 from grabcat.segmentation.normalization import NORMALIZATIONS
 from grabcat.segmentation.settings import Settings
+from tests import examples
 from tests.data import ROOT
-from tests.server import Server
+from tests.examples import PAGES, readers_folder  # noqa: F401
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+PLAIN_PAGES = [page for page in PAGES if page != examples.LEARNED_PAGE]
 
 
-def pages_with(language):
-    pages = [page for page in PAGES if blocks(page, language)]
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
+@pytest.mark.usefixtures("readers_folder")
+@pytest.mark.parametrize(
+    "page",
+    [one for one in PLAIN_PAGES if examples.code_in(one, "python")],
+    ids=lambda one: one.name,
+)
+def test_python_examples_run(page):
+    examples.run_python(page)
 
 
-@pytest.fixture
-def samples(tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "data/samples", tmp_path, dirs_exist_ok=True)
-    shutil.copy(tmp_path / "rocket.jpg", tmp_path / "photo.jpg")
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
+@pytest.mark.usefixtures("readers_folder")
+@pytest.mark.parametrize(
+    "line", [line for one in PLAIN_PAGES for line in examples.commands_in(one)]
+)
+def test_command_examples_run(line):
+    examples.run_command(line)
 
 
-@pages_with("python")
-def test_python_examples_run(page, samples):
-    code = "\n".join(blocks(page, "python"))
-    if "127.0.0.1:8000" in code:
-        with Server(samples / "data") as server:
-            exec(code.replace("8000", str(server.port)), {})
-    else:
-        exec(code, {})
-
-
-@pages_with("sh")
-def test_command_examples_run(page, samples):
-    for line in "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines():
-        program, *arguments = shlex.split(line.split(" > ")[0], comments=True)
-        result = CliRunner().invoke(main, arguments)
-        assert (program, result.exit_code) == ("grabcat", 0), (line, result.output)
+def test_every_example_is_in_a_language_that_a_test_runs():
+    assert {tag for page in PAGES for tag, _ in examples.blocks(page)} == {"python", "sh", "nginx"}
 
 
 def test_every_setting_feature_and_command_is_documented():
