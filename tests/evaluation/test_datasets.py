@@ -39,6 +39,10 @@ def test_pairs_by_name(photo, mask):
     assert pair_up([mask, photo, *clutter]) == ([(photo, mask)], [], {})
 
 
+def test_any_ending_that_can_be_read_counts_as_a_picture():
+    assert pair_up(["imgs/a.jfif", "gt/a.png"]).pairs == [("imgs/a.jfif", "gt/a.png")]
+
+
 def test_namesakes_pair_within_their_own_folders():
     pairs = [(f"images/{part}/1.jpg", f"masks/{part}/1.png") for part in ("test", "train")]
     assert pair_up([path for pair in pairs for path in pair]).pairs == pairs

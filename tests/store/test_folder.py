@@ -3,7 +3,10 @@ import sqlite3
 
 import pytest
 
+from grabcat.imaging.pixels import Size
 from grabcat.runtime.errors import NotFoundError, StoreError
+from grabcat.store.datasets import NewPair, begin_dataset
+from grabcat.store.files import file_path
 from grabcat.store.folder import Store, Workspace
 from grabcat.store.images import add_image, get_image, list_images
 from tests.pictures import squares, to_bytes
@@ -44,3 +47,17 @@ def test_a_newer_store_is_refused(tmp_path):
     sqlite3.connect(tmp_path / "grabcat.sqlite").execute("PRAGMA user_version = 99").close()
     with pytest.raises(StoreError, match="newer GrabCat"):
         Store(tmp_path)
+
+
+def test_pairs_added_in_batches_keep_their_order_and_files(tmp_path):
+    store = Store(tmp_path)
+    dataset = begin_dataset(store.owner, "imported", "many", {})
+    given = [NewPair(f"{n}.png", Size(n, 1), b"photo %d" % n, b"mask %d" % n) for n in range(250)]
+    ids = dataset.add_pairs(given)
+
+    def read(file_id):
+        return file_path(store.owner, file_id).read_bytes()
+
+    assert [pair.id for pair in dataset.pairs()] == ids
+    assert [(one.name, one.size, read(one.id), read(one.mask)) for one in dataset.pairs()] == given
+    store.close()

@@ -9,7 +9,7 @@ from grabcat.cli.output import check_output, save_bytes, tell
 from grabcat.clustering.seeding import INITS, Init
 from grabcat.imaging.indexed import IndexedFormat
 from grabcat.imaging.photo import Photo
-from grabcat.imaging.pixels import has_alpha
+from grabcat.imaging.pixels import has_alpha, hex_colour
 from grabcat.imaging.read import decode_path
 from grabcat.lab.inputs import Subject
 from grabcat.lab.quantize import quantize_subject
@@ -40,4 +40,4 @@ def quantize(image: Path, output: Path, k: int, init: Init, seed: int) -> None:
         notices.append(f"Only {len(picture.palette)} different colours were found.")
     tell([*notices, f"{output}: {file_size(len(content))}, {psnr_in_words(psnr)}"])
     for colour in picture.palette:
-        click.echo(f"#{bytes(colour).hex()}")
+        click.echo(hex_colour(colour))

@@ -55,6 +55,10 @@ def has_alpha(pixels: Pixels) -> bool:
     return bool(pixels.shape[2] == 4)
 
 
+def hex_colour(colour: Pixels | tuple[int, int, int]) -> str:
+    return f"#{bytes(colour).hex()}"
+
+
 def in_bands(size: Size, work: Callable[[slice], object], least_rows: int = 1) -> None:
     """Call `work` on each band of rows, on all cores, so that no step needs full-size scratch."""
     rows = max(least_rows, _PIXELS_PER_BAND // size.width)

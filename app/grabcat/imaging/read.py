@@ -2,6 +2,7 @@
 
 import os
 import struct
+from functools import cache
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -20,6 +21,7 @@ FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "TIFF", "BMP")
 FORMAT_NAMES = "JPEG, PNG, WebP, HEIC, AVIF, GIF, TIFF or BMP"
 TOO_MANY_BYTES = f"The file is over the limit of {MOST_BYTES // 2**20} MB. Save a smaller copy."
 
+_ON_ITS_SIDE = (5, 6, 7, 8)  # EXIF orientations
 # What Pillow's decoders raise on bad data.
 _DECODING_ERRORS = (
     OSError, ValueError, SyntaxError, RuntimeError, EOFError, LookupError, TypeError, struct.error
@@ -41,8 +43,10 @@ def read_image(path: str | os.PathLike[str]) -> Pixels:
     return decode_path(path).pixels
 
 
+@cache
 def image_suffixes() -> set[str]:
-    return {suffix for suffix, name in Image.registered_extensions().items() if name in FORMATS}
+    names = (*FORMATS, "MPO")  # the JPEG reader opens those
+    return {suffix for suffix, name in Image.registered_extensions().items() if name in names}
 
 
 def read_own_file(path: Path) -> Pixels:
@@ -94,6 +98,13 @@ def open_image(file: IO[bytes]) -> ImageFile.ImageFile:
     return image
 
 
+def upright_size(file: IO[bytes]) -> Size:
+    """The size that `decode` would give, mostly from the header alone."""
+    image = open_image(file)
+    size = Size(*image.size)
+    return Size(*size.shape) if _orientation(image) in _ON_ITS_SIDE else size
+
+
 def _claimed_format(file: IO[bytes]) -> str | None:
     file.seek(0)
     start = file.read(16)
@@ -135,7 +146,7 @@ def _orientation(image: Image.Image) -> object:
 
 
 def _upright(pixels: Array, orientation: object) -> Pixels:
-    if orientation in (5, 6, 7, 8):
+    if orientation in _ON_ITS_SIDE:
         pixels = cv2.transpose(pixels)
     flips: dict[object, int] = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
     if orientation in flips:

@@ -3,6 +3,7 @@
 import io
 import json
 import sqlite3
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -11,13 +12,14 @@ from grabcat.imaging.pixels import Size
 from grabcat.imaging.read import read_image
 from grabcat.runtime.errors import InputError, NotFoundError, TooLargeError
 from grabcat.store.database import Database, new_id
-from grabcat.store.files import adding_file, delete_files, file_path
+from grabcat.store.files import adding_file, adding_files, delete_files, file_path
 from grabcat.store.folder import Store, Workspace
-from grabcat.store.names import LONGEST_NAME, storable_name
+from grabcat.store.names import storable_name
 
 Origin = Literal["generated", "imported", "drawn"]
 
 MOST_DATASETS = 20
+_BATCH_PAIRS, _BATCH_BYTES = 100, 16 * 2**20
 _SELECT = """SELECT *, (SELECT count(*) FROM pairs WHERE dataset = datasets.id) AS count
     FROM datasets WHERE workspace = ? AND complete"""
 
@@ -33,6 +35,13 @@ class Pair(NamedTuple):
     def of(cls, row: sqlite3.Row) -> "Pair":
         size = Size(row["width"], row["height"])
         return cls(row["id"], row["name"], size, row["mask"], row["drawn"])
+
+
+class NewPair(NamedTuple):
+    name: str
+    size: Size
+    photo: bytes
+    mask: bytes
 
 
 @dataclass(frozen=True)
@@ -77,13 +86,20 @@ class Dataset:
             self._own(file_id)
         return file_id
 
-    def add_pair(self, name: str, size: Size, photo: bytes, mask: bytes) -> str:
-        mask_id = self.add_file(mask)
-        with adding_file(self.workspace, io.BytesIO(photo)) as pair_id:
-            self._own(pair_id)
-            sql = "INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, NULL)"
-            self.database.write(sql, pair_id, self.id, name[-LONGEST_NAME:], *size, mask_id)
-        return pair_id
+    def add_pairs(self, pairs: Iterable[NewPair]) -> list[str]:
+        """Returns their ids. Only a batch of them is in memory at once."""
+        pair_ids: list[str] = []
+        for batch in _in_batches(pairs):
+            contents = [io.BytesIO(file) for pair in batch for file in (pair.photo, pair.mask)]
+            with adding_files(self.workspace, contents) as ids:
+                for file_id in ids:
+                    self._own(file_id)
+                for pair, pair_id, mask_id in zip(batch, ids[::2], ids[1::2], strict=True):
+                    sql = "INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, NULL)"
+                    name = storable_name(pair.name)
+                    self.database.write(sql, pair_id, self.id, name, *pair.size, mask_id)
+            pair_ids += ids[::2]
+        return pair_ids
 
     def remove_pair(self, pair: Pair) -> None:
         delete_files(self.workspace, [pair.id, pair.mask, *filter(None, [pair.drawn])])
@@ -147,6 +163,18 @@ def get_dataset(workspace: Workspace, dataset_id: str) -> Dataset:
 def remove_incomplete(store: Store) -> None:
     for row in store.database.rows("SELECT id, workspace FROM datasets WHERE NOT complete"):
         _delete(Workspace(store, row["workspace"]), row["id"])
+
+
+def _in_batches(pairs: Iterable[NewPair]) -> Iterator[list[NewPair]]:
+    batch, size = [], 0
+    for pair in pairs:
+        batch.append(pair)
+        size += len(pair.photo) + len(pair.mask)
+        if len(batch) == _BATCH_PAIRS or size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _delete(workspace: Workspace, dataset_id: str) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from grabcat.runtime.errors import StoreError
+from grabcat.runtime.parallel import parallel_map
 from grabcat.store.database import DISK_FULL, new_id
 from grabcat.store.folder import Workspace
 from grabcat.store.quota import check_room
@@ -25,20 +26,28 @@ def file_path(workspace: Workspace, file_id: str) -> Path:
 @contextmanager
 def adding_file(workspace: Workspace, source: IO[bytes]) -> Iterator[str]:
     """Store `source` and yield its id inside a transaction, for the rows that use it."""
-    file_id = new_id()
-    part = file_path(workspace, file_id).with_suffix(".part")
+    with adding_files(workspace, [source]) as (file_id,):
+        yield file_id
+
+
+@contextmanager
+def adding_files(workspace: Workspace, sources: Sequence[IO[bytes]]) -> Iterator[list[str]]:
+    """Several in one transaction, which waits for the disk only once."""
+    parts = [file_path(workspace, new_id()).with_suffix(".part") for _ in sources]
     try:
-        size = _write(part, source)
+        sizes = parallel_map(lambda job: _write(*job), list(zip(parts, sources, strict=True)))
         with workspace.database.transaction():
-            check_room(workspace, size)
-            workspace.database.write(
-                "INSERT INTO files VALUES (?, ?, ?)", file_id, workspace.id, size
-            )
-            yield file_id
+            check_room(workspace, sum(sizes))
+            for part, size in zip(parts, sizes, strict=True):
+                sql = "INSERT INTO files VALUES (?, ?, ?)"
+                workspace.database.write(sql, part.stem, workspace.id, size)
+            yield [part.stem for part in parts]
     except BaseException:
-        part.unlink(missing_ok=True)
+        for part in parts:
+            part.unlink(missing_ok=True)
         raise
-    part.replace(part.with_suffix(""))
+    for part in parts:
+        part.replace(part.with_suffix(""))
 
 
 def delete_files(workspace: Workspace, file_ids: Sequence[str]) -> None:

@@ -1,8 +1,8 @@
 """Names that users give to what they store."""
 
-LONGEST_NAME = 200
+_LONGEST_NAME = 200
 
 
 def storable_name(name: str) -> str:
     """Valid Unicode, never empty, and cut at the front so that a file's ending stays."""
-    return name.encode(errors="replace").decode()[-LONGEST_NAME:].strip() or "Untitled"
+    return name.encode(errors="replace").decode()[-_LONGEST_NAME:].strip() or "Untitled"

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from grabcat.runtime.errors import NotFoundError
-from grabcat.store.datasets import Dataset, begin_dataset, get_dataset, list_datasets
+from grabcat.store.datasets import Dataset, NewPair, begin_dataset, get_dataset, list_datasets
 from grabcat.store.files import file_path
 from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage, add_image, get_image, list_images
@@ -55,8 +55,9 @@ def copy_dataset(visitor: Workspace, dataset_id: str) -> Dataset:
 
     copy = begin_dataset(visitor, "imported", original.name, original.meaning, original.doubt)
     try:
-        for pair in original.pairs():
-            pair_id = copy.add_pair(pair.name, pair.size, read(pair.id), read(pair.mask))
+        pairs = original.pairs()
+        contents = (NewPair(one.name, one.size, read(one.id), read(one.mask)) for one in pairs)
+        for pair, pair_id in zip(pairs, copy.add_pairs(contents), strict=True):
             if pair.drawn:
                 drawn = copy.add_file(read(pair.drawn))
                 copy.database.write("UPDATE pairs SET drawn = ? WHERE id = ?", drawn, pair_id)

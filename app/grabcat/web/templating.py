@@ -5,6 +5,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from grabcat.imaging.pixels import hex_colour
 from grabcat.imaging.read import FORMAT_NAMES, MOST_BYTES, TOO_MANY_BYTES
 from grabcat.runtime.assets import ASSETS
 from grabcat.segmentation.wording import departures, option_title
@@ -37,7 +38,7 @@ templates.filters.update(
     bytes=lambda size: f"{size / 2**30:.1f} GB" if size >= 2**30 else f"{size / 2**20:.0f} MB",
     departures=departures,
     option_title=option_title,
-    hex=lambda colour: f"#{bytes(colour).hex()}",
+    hex=hex_colour,
     percent=lambda share: f"{share:.0%}" if share >= 0.0095 else "<1%",
     duration=lambda seconds: f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms",
 )

@@ -1,6 +1,6 @@
 """The built-in dataset: drawn scenes, whose masks are exact."""
 
-from functools import partial
+from functools import cache, partial
 
 from PIL import Image
 
@@ -14,6 +14,7 @@ _SIZE = Size(480, 320)
 _SCENES = [("cat", sitting_cat, 8), ("balloons", balloons, 4)]
 
 
+@cache
 def generated_files() -> Files:
     files: Files = {}
     for name, draw, count in _SCENES:

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from grabcat.evaluation.metrics import UNKNOWN
+from grabcat.imaging.pixels import hex_colour
 from grabcat.imaging.read import open_image
 from grabcat.runtime.arrays import Array, Pixels
 from grabcat.runtime.errors import ImageError
@@ -97,4 +98,4 @@ def _grey_or_colour(image: Image.Image) -> Image.Image:
 
 
 def _colour_name(colour: tuple[int, int, int]) -> str:
-    return str(colour[0]) if len(set(colour)) == 1 else f"#{bytes(colour).hex()}"
+    return str(colour[0]) if len(set(colour)) == 1 else hex_colour(colour)

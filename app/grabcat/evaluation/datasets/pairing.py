@@ -9,10 +9,10 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from grabcat.evaluation.datasets.sources import is_clutter
+from grabcat.imaging.read import image_suffixes
 
-_JPEG = (".jpg", ".jpeg")
+_JPEG = (".jpg", ".jpeg", ".jfif")
 _LOSSLESS = (".png", ".bmp", ".gif", ".tif", ".tiff")
-PICTURE_SUFFIXES = (*_JPEG, *_LOSSLESS, ".webp", ".heic", ".heif", ".avif")
 
 _MASK = r"(?:gt|mask|ground[ _-]?truth|truth|trimap|label|annotation|seg|segmentation|alpha)s?"
 _MASK_AFFIX = re.compile(rf"[ _.-]{_MASK}$|^{_MASK}[ _-]")
@@ -96,7 +96,7 @@ def _role(path: str) -> str:
 
 
 def _is_picture(path: str) -> bool:
-    return _suffix(path) in PICTURE_SUFFIXES and not any(map(is_clutter, path.split("/")))
+    return _suffix(path) in image_suffixes() and not any(map(is_clutter, path.split("/")))
 
 
 def _suffix(path: str) -> str:
@@ -106,6 +106,6 @@ def _suffix(path: str) -> str:
 def _name(path: str) -> str:
     """Without extensions, since a mask may be cat.jpg.png."""
     stem = PurePosixPath(path).stem
-    if _suffix(stem) in PICTURE_SUFFIXES:
+    if _suffix(stem) in image_suffixes():
         stem = PurePosixPath(stem).stem
     return unicodedata.normalize("NFC", stem).casefold()

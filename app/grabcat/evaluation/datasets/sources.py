@@ -5,6 +5,7 @@ Nothing is unpacked under its own name, so no archive can write anywhere.
 
 import io
 import os
+import threading
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +19,7 @@ from grabcat.imaging.read import MOST_BYTES, TOO_MANY_BYTES
 from grabcat.runtime.errors import ImageError, InputError, TooLargeError
 
 Read = Callable[[], bytes]
-Files = dict[str, Read]  # by path, with / between folders
+Files = dict[str, Read]  # by path, with / between folders; any thread may read
 
 MOST_ZIP_BYTES = 2 * 2**30
 MOST_UNPACKED_BYTES = 4 * 2**30
@@ -68,10 +69,13 @@ def joined_files(file: IO[bytes], listing: Sequence[tuple[str, int]]) -> Files:
     if starts.pop() != file.seek(0, os.SEEK_END):
         raise InputError("The folder did not arrive whole. Choose it again.")
 
+    turn = threading.Lock()
+
     def read(start: int, size: int) -> bytes:
         _check_size(size)
-        file.seek(start)
-        return file.read(size)
+        with turn:
+            file.seek(start)
+            return file.read(size)
 
     entries = zip(listing, starts, strict=True)
     return {_path(name): partial(read, start, size) for (name, size), start in entries}

@@ -9,9 +9,16 @@ from grabcat.evaluation.datasets.generated import GENERATED_NAME, generated_file
 from grabcat.evaluation.datasets.masks import USUAL
 from grabcat.evaluation.datasets.sources import Files, read_file
 from grabcat.evaluation.datasets.survey import Example, noting_failure, survey
-from grabcat.runtime.cancel import check_cancelled
 from grabcat.runtime.errors import TooLargeError
-from grabcat.store.datasets import Dataset, Origin, Pair, begin_dataset, get_dataset, list_datasets
+from grabcat.store.datasets import (
+    Dataset,
+    NewPair,
+    Origin,
+    Pair,
+    begin_dataset,
+    get_dataset,
+    list_datasets,
+)
 from grabcat.store.files import file_path
 from grabcat.store.folder import Workspace
 from grabcat.store.images import add_image, list_images
@@ -28,9 +35,9 @@ def import_dataset(
     found = survey(files)
     dataset = begin_dataset(workspace, origin, name, found.meaning, found.doubt)
     try:
-        for example in found.examples:
-            check_cancelled()
-            dataset.add_pair(example.name, example.size, example.photo(), example.mask())
+        dataset.add_pairs(
+            NewPair(one.name, one.size, one.photo(), one.mask()) for one in found.examples
+        )
         offered = 0
         for path in found.backgrounds:
             with noting_failure(found.left_out, path):

@@ -9,7 +9,7 @@ from grabcat.evaluation.datasets.masks import USUAL
 from grabcat.evaluation.datasets.sources import read_file
 from grabcat.imaging.write import encode
 from grabcat.runtime.errors import InputError
-from grabcat.store.datasets import Dataset, Pair, begin_dataset, get_dataset, list_datasets
+from grabcat.store.datasets import Dataset, NewPair, Pair, begin_dataset, get_dataset, list_datasets
 from grabcat.store.files import delete_files, file_path
 from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage, add_image
@@ -44,7 +44,7 @@ def save_as_truth(image: StoredImage) -> Dataset:
             replace_mask(dataset, dataset.pair(rows[0]["pair"]), mask)
         else:
             dataset, photo = _drawn_dataset(workspace), read_file(file_path(workspace, image.id))
-            _link(image, dataset.add_pair(image.name, image.size, photo, mask))
+            _link(image, *dataset.add_pairs([NewPair(image.name, image.size, photo, mask)]))
     return get_dataset(workspace, dataset.id)
 
 

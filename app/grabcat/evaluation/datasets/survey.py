@@ -2,22 +2,23 @@
 
 import hashlib
 import io
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-
-from PIL import ExifTags
+from typing import NamedTuple
 
 from grabcat.evaluation.datasets.masks import MOST_VALUES, Meaning, guess_meaning, read_mask
 from grabcat.evaluation.datasets.pairing import pair_up
 from grabcat.evaluation.datasets.sources import Files, Read
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.read import decode, open_image
+from grabcat.imaging.read import decode, open_image, upright_size
 from grabcat.runtime.arrays import Pixels
-from grabcat.runtime.cancel import check_cancelled
 from grabcat.runtime.errors import GrabCatError, ImageError, InputError
+from grabcat.runtime.memory import MemoryBudget
+from grabcat.runtime.parallel import parallel_map
 
+SURVEY_MEMORY = 256 * 2**20  # small masks are read side by side, and a huge one alone
+_BYTES_PER_PIXEL = 10
 _NO_PAIRS = (
     "No photo with a usable mask was found. Put photos in a folder such as imgs or images and "
     "masks of the same names in gt or masks, or name masks like cat_mask.png."
@@ -50,41 +51,57 @@ class Survey:
     doubt: str = ""  # why the meaning must be confirmed, if it must
 
 
+class _Checked(NamedTuple):
+    size: Size
+    digest: bytes  # of the photo and its mask
+    values: frozenset[str]
+    border_value: str
+
+
 def survey(files: Files) -> Survey:
     pairing = pair_up(files)
     found = Survey(backgrounds=pairing.backgrounds, left_out=pairing.unpaired)
-    value_sets: set[frozenset[str]] = set()
-    borders: Counter[str] = Counter()
     first_copies: dict[bytes, str] = {}
-    for photo_path, mask_path in pairing.pairs:
-        check_cancelled()
-        size = mask = None
-        with noting_failure(found.left_out, photo_path):
-            photo_bytes = files[photo_path]()
-            size = _upright_size(photo_bytes)
-        with noting_failure(found.left_out, mask_path):
-            mask_bytes = files[mask_path]()
-            mask = read_mask(mask_bytes)
-        if size is None or mask is None:
+    usable = []
+    budget = MemoryBudget(SURVEY_MEMORY)
+    checks = parallel_map(lambda paths: _check(files, budget, *paths), pairing.pairs)
+    for (photo, mask), check in zip(pairing.pairs, checks, strict=True):
+        if not isinstance(check, _Checked):
+            found.left_out |= check
             continue
-        digest = hashlib.sha256(photo_bytes + mask_bytes).digest()
-        if Size.of(mask.codes) != size:
-            sizes = f"The mask is {Size.of(mask.codes)}, but {photo_path} is {size}."
-            found.left_out[mask_path] = sizes
-        elif (first := first_copies.setdefault(digest, photo_path)) != photo_path and (
-            _base_name(first) == _base_name(photo_path)
-        ):
-            found.left_out[photo_path] = f"This and its mask are copies of {first} and its mask."
-        else:
-            value_sets.add(frozenset(mask.values.values()))
-            borders[mask.border_value()] += 1
-            reads = files[photo_path], files[mask_path]
-            found.examples.append(Example(_base_name(photo_path), size, *reads, found.meaning))
-    if not found.examples:
+        first, name = first_copies.setdefault(check.digest, photo), _base_name(photo)
+        if first != photo and _base_name(first) == name:
+            found.left_out[photo] = f"This and its mask are copies of {first} and its mask."
+            continue
+        usable.append(check)
+        found.examples.append(Example(name, check.size, files[photo], files[mask], found.meaning))
+    if not usable:
         reasons = [f"{path}: {reason}" for path, reason in found.left_out.items()]
         raise InputError(" ".join([_NO_PAIRS, *reasons[-3:]]))
-    _settle_meaning(found, value_sets, borders)
+    _settle_meaning(found, usable)
     return found
+
+
+def _check(
+    files: Files, budget: MemoryBudget, photo_path: str, mask_path: str
+) -> _Checked | dict[str, str]:
+    """What a usable pair holds; or else which of its files are left out, and why."""
+    failures: dict[str, str] = {}
+    with noting_failure(failures, photo_path):
+        photo_bytes = files[photo_path]()
+        size = upright_size(io.BytesIO(photo_bytes))
+    with noting_failure(failures, mask_path):
+        mask_bytes = files[mask_path]()
+        with budget.reserve(
+            _BYTES_PER_PIXEL * Size(*open_image(io.BytesIO(mask_bytes)).size).pixels
+        ):
+            mask = read_mask(mask_bytes)
+    if failures:
+        return failures
+    if Size.of(mask.codes) != size:
+        return {mask_path: f"The mask is {Size.of(mask.codes)}, but {photo_path} is {size}."}
+    digest = hashlib.sha256(photo_bytes + mask_bytes).digest()
+    return _Checked(size, digest, frozenset(mask.values.values()), mask.border_value())
 
 
 @contextmanager
@@ -95,24 +112,16 @@ def noting_failure(left_out: dict[str, str], path: str) -> Iterator[None]:
         left_out[path] = str(error)
 
 
-def _settle_meaning(found: Survey, value_sets: set[frozenset[str]], borders: Counter[str]) -> None:
-    meaning, sure = guess_meaning(value_sets)
+def _settle_meaning(found: Survey, checks: list[_Checked]) -> None:
+    meaning, sure = guess_meaning({check.values for check in checks})
     if len(meaning) > 10 * MOST_VALUES:
         raise ImageError(f"The masks hold {len(meaning)} colours. Save them in black and white.")
     found.meaning.update(meaning)
-    framed = sum(count for value, count in borders.items() if meaning[value] == "foreground")
+    framed = sum(meaning[check.border_value] == "foreground" for check in checks)
     if not sure:
         found.doubt = "The masks' values could be read in more than one way."
-    elif framed > 0.75 * borders.total():
+    elif framed > 0.75 * len(checks):
         found.doubt = "The foreground would run round the frame, so the masks may be inverted."
-
-
-def _upright_size(content: bytes) -> Size:
-    image = open_image(io.BytesIO(content))
-    with suppress(Exception):  # cameras botch their tags; the sweep reports a damaged photo
-        if image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8):
-            return Size(image.height, image.width)
-    return Size(*image.size)
 
 
 def _base_name(path: str) -> str:

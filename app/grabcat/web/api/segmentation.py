@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel
 
 from grabcat.imaging.photo import Photo
+from grabcat.imaging.pixels import hex_colour
 from grabcat.imaging.write import Encoded, encode, encode_for_screen
 from grabcat.runtime.cancel import check_cancelled
 from grabcat.segmentation.feature_picture import feature_picture
@@ -69,7 +70,7 @@ async def segment(image: OwnImage, jobs: Jobs, settings: Settings) -> Segmentati
     """Segment the photo. The settings become its current ones."""
     result = await segment_image(jobs, image, settings, save=True)
     segments = [
-        SegmentInfo(label=label, color=f"#{bytes(colour).hex()}", share=share)
+        SegmentInfo(label=label, color=hex_colour(colour), share=share)
         for label, (colour, share) in enumerate(zip(result.colors, result.shares, strict=True))
     ]
     return SegmentationInfo(

@@ -9,6 +9,7 @@ from grabcat.evaluation.datasets import sources
 from grabcat.evaluation.datasets.masks import Meaning
 from grabcat.evaluation.datasets.stored import all_datasets, example_of, import_dataset
 from grabcat.evaluation.datasets.studio import replace_mask, save_as_truth
+from grabcat.evaluation.datasets.survey import SURVEY_MEMORY
 from grabcat.evaluation.overlays import truth_overlay
 from grabcat.runtime.errors import InputError
 from grabcat.store.datasets import Dataset
@@ -20,7 +21,6 @@ from grabcat.web.responses import PICTURE, picture
 
 router = APIRouter(tags=["datasets"])
 
-_IMPORT_MEMORY = 256 * 2**20  # one pair is in hand at a time
 _LISTING = TypeAdapter(list[tuple[str, NonNegativeInt]])
 
 
@@ -61,7 +61,7 @@ async def upload_dataset(
         name = (file.filename or "").removesuffix(".zip")
         return DatasetInfo.of(import_dataset(workspace, name, files))
 
-    return await jobs.heavy(work, _IMPORT_MEMORY)
+    return await jobs.heavy(work, SURVEY_MEMORY)
 
 
 @router.get("/datasets")

@@ -3,7 +3,7 @@
 from fastapi import Response
 
 from grabcat.evaluation.datasets import sources
-from grabcat.evaluation.datasets.pairing import PICTURE_SUFFIXES
+from grabcat.imaging.read import image_suffixes
 from grabcat.store.datasets import Dataset, list_datasets
 from grabcat.web.templating import page
 
@@ -12,7 +12,7 @@ _LIMITS = {
     "mostFiles": sources.MOST_FILES,
     "tooLarge": sources.TOO_LARGE,
     "tooMany": sources.TOO_MANY,
-    "suffixes": PICTURE_SUFFIXES,
+    "suffixes": sorted(image_suffixes()),
 }
 
 
