@@ -1,7 +1,11 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
 
 import grabcat
+from grabcat.cutout.composite import lay_over
 from tests.pictures import RED, noise, squares, where
 
 
@@ -37,3 +41,13 @@ def test_soft_masks_and_the_photos_own_alpha_blend():
 def test_bad_input_is_named(mask, background, cause):
     with pytest.raises(grabcat.GrabCatError, match=cause):
         grabcat.composite(squares(), mask, background)
+
+
+@given(st.integers(0, 1000), st.sampled_from([3, 4]))
+def test_blending_agrees_with_pillow(seed, channels):
+    top, under = noise(9, 9, 4, seed), noise(9, 9, channels, seed + 1)
+    top[0, :, 3], top[1, :, 3], under[:, 0, 3:] = 0, 255, 0
+    base = Image.fromarray(under).convert("RGBA")
+    expected = np.array(Image.alpha_composite(base, Image.fromarray(top)), int)
+    expected[expected[..., 3] == 0] = 0
+    assert np.abs(lay_over(top, under) - expected[..., :channels]).max() <= 1

@@ -64,3 +64,9 @@ def test_the_subject_does_not_bleed_into_its_blurred_background():
     pixels = squares()
     cutout = grabcat.composite(pixels, ~where(pixels, GREEN))
     assert where(pixels, RED).any() and where(blurred_without(pixels, cutout), GREEN).all()
+
+
+@pytest.mark.parametrize(("x", "covered"), [(0, 20 * 40), (1, 20 * 40), (-1, 0), (2, 0)])
+def test_a_layer_may_hang_over_the_edge_or_miss_the_canvas(x, covered):
+    layer = Layer(opaque(noise(40, 40)), WHITE_LIGHT, Placement(x=x, y=0.5, height=0.4))
+    assert Scene(Size(100, 100), None, [layer]).draw()[..., 3].sum() == 255 * covered

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image, ImageColor
+from PIL import ImageColor
 
 from grabcat.imaging.pixels import Size, checked_picture, has_alpha, in_bands
 from grabcat.imaging.resize import cover
 from grabcat.runtime.arrays import Pixels
 from grabcat.runtime.errors import InputError
+from grabcat.runtime.kernels import kernel
 
 
 def composite(
@@ -67,15 +68,33 @@ def lay_over(top: Pixels, under: Pixels) -> Pixels:
     result = np.empty(under.shape, np.uint8)
 
     def blend_band(rows: slice) -> None:
-        base = Image.fromarray(np.ascontiguousarray(under[rows])).convert("RGBA")
-        blended = Image.alpha_composite(base, Image.fromarray(top[rows]))
-        if has_alpha(under):
-            result[rows] = cut_out(np.asarray(blended), np.asarray(blended.getchannel("A")))
-        else:
-            result[rows] = np.asarray(blended.convert("RGB"))
+        result[rows] = under[rows]
+        blend_in_place(top[rows], result[rows], 0)
 
     in_bands(Size.of(top), blend_band)
     return result
+
+
+@kernel
+def blend_in_place(top: Pixels, under: Pixels, left: int) -> None:
+    """RGBA `top` over the columns of `under` from `left`. What stays transparent becomes black."""
+    see_through = under.shape[2] == 4
+    for y in range(top.shape[0]):
+        front, back = top[y], under[y, left:]
+        for x in range(len(front)):
+            alpha = np.uint32(front[x, 3])
+            behind = np.uint32(back[x, 3] if see_through else 255) * np.uint32(255 - alpha)
+            if alpha == 0 and behind:
+                continue
+            total = np.uint32(255 * alpha + behind)
+            for channel in range(3):
+                if behind:
+                    mixed = 255 * alpha * front[x, channel] + behind * back[x, channel]
+                    back[x, channel] = np.uint32(mixed + total // 2) // total
+                else:
+                    back[x, channel] = front[x, channel] if alpha else 0
+            if see_through:
+                back[x, 3] = (total + 127) // 255
 
 
 def checked_colour(colour: ArrayLike) -> Pixels:

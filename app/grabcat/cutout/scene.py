@@ -3,12 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from grabcat.cutout.composite import backdrop, lay_over
+from grabcat.cutout.composite import backdrop, blend_in_place
 from grabcat.cutout.dressing import Light, light_of, relit, with_shadow
 from grabcat.imaging.pixels import Size, in_bands
 from grabcat.imaging.resize import resize_smoothly
@@ -119,16 +120,22 @@ def _paint(
     matrix = _to_canvas(Size.of(sprite), extent, placement, size)
     weighted = cv2.cvtColor(sprite, cv2.COLOR_RGBA2mRGBA)
 
-    def paint_band(rows: slice) -> None:
-        shifted = matrix - [[0, 0, 0], [0, 0, rows.start]]
-        band = cv2.warpAffine(weighted, shifted, (size.width, rows.stop - rows.start))
-        if band.any():
-            top = np.asarray(cv2.cvtColor(band, cv2.COLOR_mRGBA2RGBA), np.uint8)
-            canvas[rows] = lay_over(top, canvas[rows])
-            if covered is not None:
-                covered[rows] |= top[..., 3]
+    # Interpolation reaches a pixel past the sprite's edge.
+    corners = matrix @ np.array([*product((-1, sprite.shape[1]), (-1, len(sprite)), [1])]).T
+    left, top = np.floor(corners.min(axis=1)).clip(0, size).astype(int)
+    right, bottom = np.ceil(corners.max(axis=1) + 1).clip(0, size).astype(int)
 
-    in_bands(size, paint_band)
+    def paint_band(part: slice) -> None:
+        rows = slice(top + part.start, top + part.stop)
+        shifted = matrix - [[0, 0, left], [0, 0, rows.start]]
+        band = cv2.warpAffine(weighted, shifted, (right - left, rows.stop - rows.start))
+        plain = np.asarray(cv2.cvtColor(band, cv2.COLOR_mRGBA2RGBA), np.uint8)
+        blend_in_place(plain, canvas[rows], left)
+        if covered is not None:
+            covered[rows, left:right] |= plain[..., 3]
+
+    if left < right and top < bottom:
+        in_bands(Size(right - left, bottom - top), paint_band)
 
 
 def _to_canvas(sprite: Size, extent: Floats, placement: Placement, canvas: Size) -> Floats:

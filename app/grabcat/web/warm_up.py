@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from grabcat.clustering.hac import LINKAGES
+from grabcat.cutout.composite import composite
 from grabcat.cutout.matting import matte
 from grabcat.cutout.selector import Selector
 from grabcat.imaging.photo import Photo
@@ -26,7 +27,7 @@ def warm_up(cache: Cache) -> None:
     course = partial(_segment, opaque, preset="course")
     steps: list[Callable[[], object]] = [
         partial(_segment, opaque, max_pixels=200),
-        lambda: matte(opaque, Selector(opaque).mask([(9, 9, True)])),
+        partial(_cut_out, opaque),
         partial(warm_up_lab, cache),
         *(partial(course, method="hac", linkage=linkage) for linkage in LINKAGES),
         partial(_segment, transparent),
@@ -34,6 +35,11 @@ def warm_up(cache: Cache) -> None:
     for step in steps:
         check_cancelled()
         step()
+
+
+def _cut_out(pixels: Pixels) -> None:
+    mask = Selector(pixels).mask([(9, 9, True)])
+    composite(matte(pixels, mask), mask, pixels)
 
 
 def _segment(pixels: Pixels, **fields: object) -> None:
