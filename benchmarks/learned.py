@@ -1,7 +1,7 @@
 """The learned model beside transformers' `Sam2Model` as it comes. Needs the `learned` extra."""
 
 import time
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 import numpy as np
@@ -12,7 +12,6 @@ from transformers import Sam2Model
 import grabcat
 from benchmarks.inputs import labelled
 from benchmarks.measure import duration, row, table
-from grabcat.cutout.selector import Hint
 from grabcat.evaluation.clicker import GOOD_IOU, clicks_needed, simulate
 from grabcat.imaging.photo import Photo
 from grabcat.segmentation.pipeline import segment_photo
@@ -56,19 +55,7 @@ class Stock:
         return (interpolate(self.logits, self.shape, mode="bilinear")[0, 0] > 0).numpy()
 
 
-class Ours:
-    """Makes only the newest click, as the page does."""
-
-    def __init__(self, image):
-        self.selector = grabcat.Selector(image, model="learned")
-        self.current = np.zeros(image.shape[:2], bool)
-
-    def mask(self, clicks):
-        *earlier, newest = (Hint([(x, y)], keep) for x, y, keep in clicks)
-        if not earlier:
-            self.current[:] = False
-        self.selector.spread(self.current, newest, earlier)
-        return self.current
+Ours = partial(grabcat.Selector, model="learned")
 
 
 def score(selector, truth):

@@ -137,3 +137,12 @@ def test_few_clicks_cut_out_the_courses_cats():
         truth = grabcat.read_image(real(f"cats/gt/{path.stem.lower()}.png"))[..., 0]
         needed.append(clicks_needed(simulate(grabcat.Selector(grabcat.read_image(path)), truth)))
     assert len(needed) == 17 and np.mean(needed) <= 3.5
+
+
+def test_a_mask_depends_only_on_its_clicks_and_not_on_earlier_calls():
+    one, two, three = (20, 20, True), (70, 20, True), (20, 20, False)
+    selector = grabcat.Selector(squares())
+    for clicks in ([one], [one, two], [one, two, three], [one, two], [two], []):
+        mask = selector.mask(clicks)
+        assert np.array_equal(mask, grabcat.Selector(squares()).mask(clicks))
+        mask[:] = True  # the caller's to change

@@ -19,9 +19,9 @@ from grabcat.evaluation.datasets.generated import generated_files
 from grabcat.evaluation.datasets.survey import survey
 from grabcat.evaluation.plots import effect_plots, trade_off_plot
 from grabcat.evaluation.scoring import Scorer
-from grabcat.evaluation.sweep import as_finished, score_example
+from grabcat.evaluation.sweep import score_example
 from grabcat.evaluation.table import Tally, rows_of
-from grabcat.runtime.parallel import THREADS
+from grabcat.runtime.parallel import THREADS, as_finished
 from grabcat.segmentation import pipeline
 from tests.pictures import noise
 

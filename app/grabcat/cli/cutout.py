@@ -1,9 +1,10 @@
 """`grabcat cutout`."""
 
 import sys
-from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import IO, NamedTuple
 
 import click
 import numpy as np
@@ -11,14 +12,25 @@ from PIL import Image
 
 from grabcat.cli.options import model_dir_option
 from grabcat.cli.output import check_output, save_picture, tell
+from grabcat.cli.targets import targets_for
 from grabcat.cutout.composite import checked_colour
 from grabcat.cutout.finish import BLUR, Finish
 from grabcat.cutout.selector import MODELS, Hint, Model, Selector
-from grabcat.imaging.read import decode_path, image_suffixes, read_image
-from grabcat.imaging.write import SUFFIXES
+from grabcat.imaging.pixels import Size
+from grabcat.imaging.read import decode, open_image, opened, read_image
 from grabcat.learned.weights import require_weights
 from grabcat.runtime.arrays import Mask, Pixels
-from grabcat.runtime.errors import GrabCatError, InputError
+from grabcat.runtime.errors import GrabCatError
+from grabcat.runtime.memory import MemoryBudget
+from grabcat.runtime.parallel import THREADS, as_finished
+
+# Photos are cut out side by side as far as they fit in this.
+_MEMORY, _BYTES_PER_PIXEL = 2 * 2**30, 30
+
+
+class _Outcome(NamedTuple):
+    saved: bool
+    messages: list[str]
 
 
 def _points(
@@ -67,38 +79,47 @@ def cutout(
     """
     finish, backdrop = Finish.model_validate(finish_fields), _read_background(background)
     hints = [Hint([point], True) for point in keep] + [Hint([point], False) for point in exclude]
-    targets = _targets(images, output)
+    targets = targets_for(images, output)
     if model == "learned":
         require_weights()  # once, and not again for each photo if it fails
     inputs = {path.resolve() for path in [*targets, Path(background or "")] if path.is_file()}
-    messages, failures = [], 0
-    shown = sys.stderr.isatty() and len(targets) > 1
-    with click.progressbar(
-        targets.items(), file=sys.stderr, hidden=not shown, show_pos=True
-    ) as bar:
-        for source, target in bar:
-            try:
-                check_output(target, inputs)
-                pixels, notices = decode_path(source)
+    budget = MemoryBudget(_MEMORY)
+
+    def cut(source: Path) -> _Outcome:
+        try:
+            check_output(targets[source], inputs)
+            with opened(source) as file, budget.reserve(_memory_for(file)):
+                pixels, notices = decode(file)
                 result = finish.cut(pixels, _select(pixels, hints, model))
                 if backdrop is not None:
                     result = finish.stage(pixels, result, backdrop).draw()
-                save_picture(Image.fromarray(result), target)
-                messages += [f"{source}: {notice}" for notice in notices]
-            except GrabCatError as error:
-                messages.append(f"{source}: {error}")
-                failures += 1
-    tell(messages)
+                save_picture(Image.fromarray(result), targets[source])
+            return _Outcome(True, notices)
+        except GrabCatError as error:
+            return _Outcome(False, [str(error)])
+
+    hidden = not sys.stderr.isatty() or len(targets) == 1
+    with ThreadPoolExecutor(THREADS) as executor:
+        finished = as_finished(executor, cut, targets)
+        with click.progressbar(
+            finished, len(targets), file=sys.stderr, hidden=hidden, show_pos=True
+        ) as bar:
+            outcomes = dict(bar)
+    tell(f"{source}: {text}" for source in targets for text in outcomes[source].messages)
+    saved = sum(outcome.saved for outcome in outcomes.values())
     if len(targets) > 1:
-        tell([f"{len(targets) - failures} of {len(targets)} photos were cut out into {output}."])
-    sys.exit(1 if failures else 0)
+        tell([f"{saved} of {len(targets)} photos were cut out into {output}."])
+    sys.exit(0 if saved == len(targets) else 1)
+
+
+def _memory_for(file: IO[bytes]) -> int:
+    return _BYTES_PER_PIXEL * Size(*open_image(file).size).pixels
 
 
 def _select(pixels: Pixels, hints: list[Hint], model: Model) -> Mask:
     selector = Selector(pixels, model)
     mask = np.zeros(pixels.shape[:2], bool) if hints and hints[0].keep else selector.guess()
-    for index, hint in enumerate(hints):
-        selector.spread(mask, hint, hints[:index])
+    selector.spread_each(mask, hints)
     return mask
 
 
@@ -108,39 +129,3 @@ def _read_background(text: str | None) -> Pixels | str | None:
     if text != BLUR:
         checked_colour(text)
     return text
-
-
-def _targets(images: Sequence[Path], output: str) -> dict[Path, Path]:
-    """Where each photo's result goes."""
-    sources = list(dict.fromkeys(path for given in images for path in _photos_in(given)))
-    target = Path(output)
-    if not sources:
-        raise InputError(f"There are no photos in {images[0]}.")
-    several = len(sources) > 1 or images[0].is_dir()
-    if not (several or target.is_dir() or output.endswith(("/", "\\"))):
-        return {sources[0]: target}
-    if target.suffix.lower() in SUFFIXES and not target.is_dir():
-        raise InputError(f"For several photos the output must be a folder, not {target}.")
-    try:
-        target.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {target}: {error.strerror}.") from error
-    # cat.jpg and cat.png must not both become cat.png.
-    taken: Counter[str] = Counter()
-    targets = {}
-    for source in sources:
-        name = source.stem
-        while taken[name.casefold()]:
-            taken[source.stem.casefold()] += 1
-            name = f"{source.stem}-{taken[source.stem.casefold()]}"
-        taken[name.casefold()] += 1
-        targets[source] = target / f"{name}.png"
-    return targets
-
-
-def _photos_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    suffixes = image_suffixes()
-    named = (file for file in path.iterdir() if file.suffix.lower() in suffixes)
-    return sorted(file for file in named if file.is_file() and not file.name.startswith("."))

@@ -37,18 +37,27 @@ class Selector:
         photo = image if isinstance(image, Photo) else Photo.of(checked_picture(image))
         self._size, self._pixels = photo.size, photo.pixels
         self._way = ByModel(photo) if model == "learned" else ByColour(photo)
+        self._last: tuple[list[Hint], Mask | None] = [], None
 
     def mask(self, clicks: Iterable[tuple[int, int, bool]]) -> Mask:
         """Make (x, y, keep) clicks in order on an empty selection; returns bool (h, w)."""
-        mask = np.zeros(self._size.shape, bool)
         hints = [_as_hint(click) for click in clicks]
-        for index, hint in enumerate(hints):
-            self.spread(mask, hint, hints[:index])
-        return mask
+        # A caller who adds a click at a time pays only for the new one.
+        done, last = self._last
+        if last is None or hints[: len(done)] != done:
+            done, last = [], np.zeros(self._size.shape, bool)
+        mask = last.copy()
+        self.spread_each(mask, hints, start=len(done))
+        self._last = hints, mask
+        return mask.copy()
 
     def guess(self) -> Mask:
         """The likely subject, with no click at all."""
         return self._way.guess()
+
+    def spread_each(self, mask: Mask, hints: Sequence[Hint], start: int = 0) -> None:
+        for index in range(start, len(hints)):
+            self.spread(mask, hints[index], hints[:index])
 
     def spread(self, mask: Mask, hint: Hint, earlier: Sequence[Hint]) -> None:
         """Change `mask` in place. Keeping only adds and excluding only removes, and an earlier

@@ -5,8 +5,9 @@ from concurrent.futures import Executor
 from functools import partial
 
 from grabcat.evaluation.datasets.survey import Example
-from grabcat.evaluation.sweep import Outcome, as_finished, rehearse, score_example
+from grabcat.evaluation.sweep import Outcome, rehearse, score_example
 from grabcat.evaluation.table import Tally
+from grabcat.runtime.parallel import as_finished
 from grabcat.segmentation.settings import Settings
 
 

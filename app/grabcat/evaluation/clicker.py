@@ -52,7 +52,8 @@ def _next_click(missed: Mask, wrongly_taken: Mask) -> Click | None:
 
 
 def _deepest(area: Mask) -> tuple[float, tuple[int, int]]:
-    padded = np.pad(area, 1).view(np.uint8)
-    depths = cv2.distanceTransform(padded, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1]
+    left, top, width, height = cv2.boundingRect(area.view(np.uint8))
+    padded = np.pad(area[top : top + height, left : left + width], 1).view(np.uint8)
+    depths = cv2.distanceTransform(padded, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     y, x = divmod(int(depths.argmax()), depths.shape[1])
-    return float(depths[y, x]), (x, y)
+    return float(depths[y, x]), (left + x - 1, top + y - 1)

@@ -3,7 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from grabcat.imaging.resize import nearest_indices
+from grabcat.runtime.arrays import Array, Ints, Pixels
 from grabcat.runtime.errors import InputError
+from grabcat.runtime.kernels import kernel
 
 UNKNOWN = 128
 
@@ -22,12 +25,50 @@ def accuracy(labels: ArrayLike, truth: ArrayLike) -> float:
         raise InputError(f"The labels have shape {labels.shape}, but the truth {truth.shape}.")
     if labels.dtype.kind not in "biu" or not labels.size or labels.min() < -1:
         raise InputError("The labels must be integers of at least -1.")
-    known = truth != UNKNOWN
-    if not known.any():
+    rows = labels.reshape(-1, labels.shape[-1] if labels.ndim else 1)
+    counts = tally(_coded(truth).reshape(rows.shape), rows, int(labels.max()) + 1)
+    if not counts.any():
         raise InputError("Every pixel of the truth is unknown.")
-    foreground = truth > (UNKNOWN if truth.max() > 1 else 0.5)
-    if (truth[~foreground & known].max(initial=0) > 1) and truth.max() < UNKNOWN:
+    return float((counts[0, 0] + counts[:, 1:].max(axis=0).sum()) / counts.sum())
+
+
+def _coded(truth: Array) -> Pixels:
+    """As 0, 255 and UNKNOWN."""
+    most = truth.max()
+    if 1 < most < UNKNOWN:
         raise InputError("The truth must hold 0 and 1, or 0 and 255 with 128 for unknown.")
-    codes = 2 * (labels[known].astype(np.int64) + 1) + foreground[known]
-    counts = np.bincount(codes, minlength=codes.max() // 2 * 2 + 2).reshape(-1, 2)
-    return float((counts[0, 0] + counts[1:].max(axis=1).sum()) / len(codes))
+    if most <= 1:
+        return np.asarray((truth if truth.dtype == bool else truth > 0.5) * np.uint8(255))
+    return np.asarray((truth > UNKNOWN) * np.uint8(255) + (truth == UNKNOWN) * np.uint8(UNKNOWN))
+
+
+def tally(truth: Pixels, groups: Ints, count: int) -> Ints:
+    """(2, count + 1): the background and foreground pixels in group -1 and then in each group.
+
+    `groups` may be smaller than `truth`; it counts as enlarged by nearest neighbour.
+    """
+    (height, width), counts = truth.shape, np.zeros((2, count + 1), np.int64)
+    starts = np.searchsorted(nearest_indices(groups.shape[1], width), range(groups.shape[1] + 1))
+    rows = nearest_indices(len(groups), height)
+    _count_blocks(truth, np.ascontiguousarray(groups, np.int32), rows, starts, counts)
+    return counts
+
+
+@kernel
+def _count_blocks(truth: Pixels, groups: Ints, rows: Ints, starts: Ints, counts: Ints) -> None:
+    """Sum each band of rows down its columns first, which the compiler does many at a time."""
+    height, width = truth.shape
+    back, fore = np.zeros(width, np.int32), np.zeros(width, np.int32)
+    for y in range(height):
+        line = truth[y]
+        for x in range(width):
+            back[x] += line[x] == 0
+            fore[x] += line[x] == 255
+        if y + 1 < height and rows[y + 1] == rows[y]:
+            continue
+        for column in range(len(starts) - 1):
+            group = groups[rows[y], column] + 1
+            for x in range(starts[column], starts[column + 1]):
+                counts[0, group] += back[x]
+                counts[1, group] += fore[x]
+        back[:] = fore[:] = 0

@@ -12,11 +12,11 @@ from itertools import repeat
 
 from grabcat.evaluation.datasets.stored import example_of
 from grabcat.evaluation.jobs import Entry, Job, Scored, jobs_for
-from grabcat.evaluation.sweep import as_finished, rehearse
+from grabcat.evaluation.sweep import rehearse
 from grabcat.runtime.cancel import Cancelled, cancelled_by, check_cancelled
 from grabcat.runtime.errors import GrabCatError
 from grabcat.runtime.memory import MemoryBudget
-from grabcat.runtime.parallel import THREADS
+from grabcat.runtime.parallel import THREADS, as_finished
 from grabcat.store import trials
 from grabcat.store.datasets import Dataset, list_datasets, remove_incomplete
 from grabcat.store.folder import Store, Workspace

@@ -6,12 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from grabcat.evaluation.boundary import TrueBoundary
-from grabcat.evaluation.metrics import UNKNOWN
+from grabcat.evaluation.metrics import UNKNOWN, tally
 from grabcat.imaging.pixels import Size, has_alpha
-from grabcat.imaging.resize import nearest_indices
 from grabcat.runtime.arrays import Floats, Ints, Mask, Pixels
 from grabcat.runtime.errors import InputError
-from grabcat.runtime.kernels import kernel
 from grabcat.segmentation.regions import look_up
 from grabcat.segmentation.result import Segmentation
 
@@ -62,23 +60,15 @@ class Scorer:
     def _counts(self, result: Segmentation) -> Ints:
         """(2, k + 1): background and foreground pixels in label -1 and then in each segment."""
         if result.settings.enlarge != "nearest" or has_alpha(result.photo.pixels):
-            return self._tally(result.labels + 1, result.k + 1)
+            return tally(self._truth, result.labels, result.k)
         # Each cell becomes a fixed block, so the full-size pixels are counted once for all results.
         size = result.grid_size
         if size not in self._cell_counts:
             cells = np.arange(size.pixels, dtype=np.int32).reshape(size.shape)
-            self._cell_counts[size] = self._tally(cells, size.pixels).astype(np.float64)
+            self._cell_counts[size] = tally(self._truth, cells, size.pixels)[:, 1:].astype(float)
         labels = np.add(result.grid_labels.ravel(), 1, dtype=np.intp)
         sums = [np.bincount(labels, counts, result.k + 1) for counts in self._cell_counts[size]]
         return np.array(sums, np.int64)
-
-    def _tally(self, groups: Ints, count: int) -> Ints:
-        (height, width), counts = self._truth.shape, np.zeros((2, count), np.int64)
-        columns = nearest_indices(groups.shape[1], width)
-        starts = np.searchsorted(columns, np.arange(groups.shape[1] + 1))
-        rows = nearest_indices(len(groups), height)
-        _count_blocks(self._truth, groups.astype(np.int32, copy=False), rows, starts, counts)
-        return counts
 
 
 def mask_of(result: Segmentation, taken: Mask) -> Mask:
@@ -91,23 +81,3 @@ def _taken(counts: Ints, segments: Sequence[int] | None) -> Mask:
         return np.isin(range(len(fore)), segments)
     taken: Mask = (fore >= back) & (fore > 0)
     return taken
-
-
-@kernel
-def _count_blocks(truth: Pixels, groups: Ints, rows: Ints, starts: Ints, counts: Ints) -> None:
-    """Sum each band of rows down its columns first, which the compiler does many at a time."""
-    height, width = truth.shape
-    back, fore = np.zeros(width, np.int32), np.zeros(width, np.int32)
-    for y in range(height):
-        line = truth[y]
-        for x in range(width):
-            back[x] += line[x] == 0
-            fore[x] += line[x] == 255
-        if y + 1 < height and rows[y + 1] == rows[y]:
-            continue
-        for column in range(len(starts) - 1):
-            group = groups[rows[y], column]
-            for x in range(starts[column], starts[column + 1]):
-                counts[0, group] += back[x]
-                counts[1, group] += fore[x]
-        back[:] = fore[:] = 0

@@ -1,10 +1,8 @@
 """Running settings over a dataset. The unit of work is a pure function of one image."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,13 +15,10 @@ from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
 from grabcat.runtime.cache import Cache
 from grabcat.runtime.errors import GrabCatError, ImageError
-from grabcat.runtime.parallel import THREADS, on_one_core
+from grabcat.runtime.parallel import on_one_core
 from grabcat.segmentation.cost import plan
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import Settings
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _SHARED_BYTES = 96 * 2**20  # of shrunk pictures, features and trees, for each image in progress
 _BYTES_PER_PIXEL = 14  # the photo, the truth, and the masks that are compared
@@ -81,22 +76,3 @@ def rehearse(sweep: Sequence[Settings]) -> None:
     for settings in kinds.values():
         with suppress(GrabCatError):  # the real images will report it
             segment_photo(photo, settings.model_copy(update={"resize": None, "max_pixels": 400}))
-
-
-def as_finished(
-    executor: Executor, work: Callable[[Item], Result], items: Iterable[Item]
-) -> Iterator[tuple[Item, Result]]:
-    """Each item with its result. Few are submitted at once, so memory does not grow with them."""
-    waiting = iter(items)
-    running: dict[Future[Result], Item] = {}
-    try:
-        while True:
-            for item in islice(waiting, THREADS - len(running)):
-                running[executor.submit(work, item)] = item
-            if not running:
-                return
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
-    finally:
-        for future in running:
-            future.cancel()

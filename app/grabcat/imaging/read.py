@@ -57,9 +57,13 @@ def read_own_file(path: Path) -> Pixels:
 
 
 def decode_path(path: str | os.PathLike[str]) -> Decoded:
+    with opened(path) as file:
+        return decode(file)
+
+
+def opened(path: str | os.PathLike[str]) -> IO[bytes]:
     try:
-        with Path(path).open("rb") as file:
-            return decode(file)
+        return Path(path).open("rb")
     except OSError as error:
         raise ImageError(f"Cannot open {path}: {error.strerror}.") from error
 

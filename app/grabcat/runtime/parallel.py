@@ -2,11 +2,11 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TypeVar
 
 from grabcat.runtime.cancel import check_cancelled
@@ -71,3 +71,22 @@ def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> l
             if not helper.cancel():
                 helper.result()
     return [results[index] for index in range(len(items))]
+
+
+def as_finished(
+    executor: Executor, work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[tuple[Item, Result]]:
+    """Each item with its result. Few are submitted at once, so memory does not grow with them."""
+    waiting = iter(items)
+    running: dict[Future[Result], Item] = {}
+    try:
+        while True:
+            for item in islice(waiting, THREADS - len(running)):
+                running[executor.submit(work, item)] = item
+            if not running:
+                return
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(future), future.result()
+    finally:
+        for future in running:
+            future.cancel()

@@ -92,9 +92,8 @@ def _check(
         size = upright_size(io.BytesIO(photo_bytes))
     with noting_failure(failures, mask_path):
         mask_bytes = files[mask_path]()
-        with budget.reserve(
-            _BYTES_PER_PIXEL * Size(*open_image(io.BytesIO(mask_bytes)).size).pixels
-        ):
+        header = open_image(io.BytesIO(mask_bytes))
+        with budget.reserve(_BYTES_PER_PIXEL * header.width * header.height):
             mask = read_mask(mask_bytes)
     if failures:
         return failures
