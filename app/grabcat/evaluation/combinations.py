@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import product
 
 from grabcat.runtime.errors import TooLargeError
-from grabcat.segmentation.settings import HAC_ONLY, KMEANS_ONLY, Settings
+from grabcat.segmentation.settings import Settings
 
 BASE_PRESET = "course"
 MOST_COMBINATIONS = 600  # each seed counts
@@ -68,17 +68,11 @@ def distinct(choices: Iterable[Mapping[str, object]]) -> list[Settings]:
 
 def without_idle(settings: Settings) -> Settings:
     """With the fields that have no effect reset, so that one segmentation has one form."""
-    fields = {
-        name: value for name, value in settings.model_dump().items() if name not in _idle(settings)
-    }
+    fields = settings.model_dump(exclude=set(settings.idle_fields))
     return Settings.parse({"preset": BASE_PRESET, **fields})
 
 
 def in_effect(settings: Settings, *ignored: str) -> Hashable:
     """Equal for settings that ask for the same segmentation."""
-    idle = (*_idle(settings), *ignored)
+    idle = (*settings.idle_fields, *ignored)
     return tuple(item for item in settings.as_text().items() if item[0] not in idle)
-
-
-def _idle(settings: Settings) -> tuple[str, ...]:
-    return HAC_ONLY if settings.method == "kmeans" else KMEANS_ONLY

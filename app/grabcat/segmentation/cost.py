@@ -15,7 +15,6 @@ _MOST_GRAPH_PIXELS = 4_000_000
 _MOST_QUADRATIC_PIXELS = 10_000
 _MOST_SPLIT_PIXELS = 16_000_000
 _MOST_CHAINING_PIXELS = 50_000
-_GRAPH_FEATURES = {"border", "sides", "subject"}
 
 
 class Plan(NamedTuple):
@@ -66,8 +65,8 @@ def _bytes_per_pixel(settings: Settings) -> int:
 def _limits(settings: Settings) -> list[tuple[int, str]]:
     channels = _channels(settings)
     limits = [(MOST_MEMORY // _bytes_per_pixel(settings), "memory")]
-    names = {feature.name for feature, _ in settings.features}
-    if settings.superpixels or settings.smooth or names & _GRAPH_FEATURES:
+    on_graph = any(feature.uses_superpixels for feature, _ in settings.features)
+    if settings.superpixels or settings.smooth or on_graph:
         limits.append((_MOST_GRAPH_PIXELS, "finding superpixels"))
     if settings.superpixels:
         return limits

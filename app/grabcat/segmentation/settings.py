@@ -181,10 +181,15 @@ class Settings(BaseModel):
         fields = self.model_dump() | lists
         return {name: "" if value is None else str(value) for name, value in fields.items()}
 
+    @property
+    def idle_fields(self) -> tuple[str, ...]:
+        """Those that have no effect under this method."""
+        return HAC_ONLY if self.method == "kmeans" else KMEANS_ONLY
+
     def changes_from(self, preset: str) -> list[str]:
         """The fields that have an effect under this method and differ from the preset's."""
         base = self.parse({"preset": preset})
-        idle: tuple[str, ...] = HAC_ONLY if self.method == "kmeans" else KMEANS_ONLY
+        idle = self.idle_fields
         if set(self.features) == set(base.features):  # their order has no effect
             idle += ("features",)
         return [name for name, value in self if name not in idle and value != getattr(base, name)]

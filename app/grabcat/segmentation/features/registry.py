@@ -19,6 +19,7 @@ class Feature:
     # A channel whose whole range is no more than this holds only noise, and is made constant.
     noise: float = 0.0
     formula: str = ""  # in plain text, for write-ups
+    uses_superpixels: bool = False  # which limits the picture's size
 
 
 _BUILT_IN = [
@@ -100,6 +101,7 @@ _BUILT_IN = [
         "things of any colour.",
         place.border,
         channels=2,
+        uses_superpixels=True,
         formula="f = (√d₁, √d₂), the least contrast crossed on a path of superpixels from the "
         "nearest side and from the next nearest",
     ),
@@ -110,6 +112,7 @@ _BUILT_IN = [
         "subject is cut off by the frame.",
         place.sides,
         channels=4,
+        uses_superpixels=True,
         formula="f = log(d) for each of the four sides, where d is the dye from that side after"
         " diffusing between superpixels of like colour",
     ),
@@ -120,6 +123,7 @@ _BUILT_IN = [
         "many-coloured subject together.",
         subject.subject,
         channels=1,
+        uses_superpixels=True,
         noise=0.01,
         formula="f = p, after 3 rounds of p = sigmoid(2·diffuse(log(P(look | p) / P(look | 1 − "
         "p)) + prior)); the prior favours enclosed, central places",
