@@ -4,6 +4,7 @@ import json
 
 from grabcat.evaluation.datasets.stored import example_of
 from grabcat.evaluation.scoring import Scorer
+from grabcat.runtime.errors import NotFoundError
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import check_segments
@@ -11,11 +12,17 @@ from grabcat.store.datasets import Dataset, Pair
 from grabcat.store.trials import Trial, save_score
 
 
+def settings_by_hand(trial: Trial) -> Settings:
+    if trial.kind != "manual":
+        raise NotFoundError("That row's segments are not chosen by hand.")
+    return Settings.parse(trial.saved_settings)
+
+
 def score_by_hand(
     dataset: Dataset, trial: Trial, pair: Pair, segments: list[int]
 ) -> tuple[float, float]:
     """Keep the score. Returns its accuracy, and the best that any choice of segments has."""
-    result = segment_photo(dataset.photo(pair), Settings.parse(trial.saved_settings))
+    result = segment_photo(dataset.photo(pair), settings_by_hand(trial))
     check_segments(result, segments)
     scorer = Scorer(example_of(dataset, pair).truth())
     score = scorer.score(result, segments)

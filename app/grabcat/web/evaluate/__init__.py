@@ -5,14 +5,16 @@ from fastapi import APIRouter
 from grabcat.web.evaluate import (
     dataset_api,
     dataset_pages,
-    manual,
+    manual_api,
+    manual_pages,
     results_pages,
     sweep_api,
-    writeup,
+    writeup_api,
+    writeup_pages,
 )
 
 pages, api = APIRouter(), APIRouter()
-for router in (dataset_pages.router, results_pages.router, manual.pages, writeup.pages):
-    pages.include_router(router)
-for router in (dataset_api.router, sweep_api.router, manual.api, writeup.api):
-    api.include_router(router)
+for module in (dataset_pages, results_pages, manual_pages, writeup_pages):
+    pages.include_router(module.router)
+for module in (dataset_api, sweep_api, manual_api, writeup_api):
+    api.include_router(module.router)

@@ -1,4 +1,4 @@
-"""The write-up: its page, its figures and answers, and the pack."""
+"""Keeping a write-up's figures and answers, and exporting it."""
 
 import io
 from typing import Annotated, Literal
@@ -17,12 +17,10 @@ from grabcat.store.folder import Workspace
 from grabcat.web.api.compositions import OwnComposition
 from grabcat.web.dependencies import Own, OwnImage
 from grabcat.web.evaluate.dependencies import OwnDataset, OwnFigure
-from grabcat.web.evaluate.frame import dataset_page
 from grabcat.web.jobs import Jobs, memory_for
 from grabcat.web.responses import BYTES, PICTURE, download, picture
 
-pages = APIRouter(prefix="/evaluate/{dataset_id}/write-up")
-api = APIRouter(tags=["write-up"])
+router = APIRouter(tags=["write-up"])
 
 MOST_LETTERS = 20_000
 Text = Annotated[str, Field(max_length=MOST_LETTERS)]
@@ -55,20 +53,7 @@ class KeptFigure(BaseModel):
         return cls(id=figure_id, count=kinds.count(kind))
 
 
-@pages.get("")
-async def write_up(dataset: OwnDataset, jobs: Jobs) -> Response:
-    def work() -> Response:
-        return dataset_page("writeup", dataset, writeup=Writeup(dataset), most_letters=MOST_LETTERS)
-
-    return await jobs.heavy(work)
-
-
-@pages.get("/checklist")
-async def checklist(dataset: OwnDataset, jobs: Jobs) -> Response:
-    return await jobs.heavy(lambda: dataset_page("checklist", dataset, writeup=Writeup(dataset)))
-
-
-@api.post("/images/{image_id}/figures")
+@router.post("/images/{image_id}/figures")
 async def keep_figure(image: OwnImage, jobs: Jobs, new: NewFigure) -> KeptFigure:
     """Keep a view of a segmentation, or the photo's composite as it is now."""
     settings = None if new.kind == "composite" else new.settings or image.settings
@@ -83,7 +68,7 @@ async def keep_figure(image: OwnImage, jobs: Jobs, new: NewFigure) -> KeptFigure
     return await jobs.edit(work, memory_for(image.photo, settings, full_size=settings is None))
 
 
-@api.post("/compositions/{composition_id}/figures")
+@router.post("/compositions/{composition_id}/figures")
 async def keep_arrangement(
     composition: OwnComposition, jobs: Jobs, note: Annotated[Text, Body(embed=True)] = ""
 ) -> KeptFigure:
@@ -95,31 +80,31 @@ async def keep_arrangement(
     return await jobs.edit(work, _MANY_PHOTOS_MEMORY)
 
 
-@api.patch("/figures/{figure_id}", status_code=204)
+@router.patch("/figures/{figure_id}", status_code=204)
 def change_figure(workspace: Own, figure: OwnFigure, change: FigureChange) -> None:
     if change.kind and figure.kind == "composite":
         raise InputError("A composite is not marked successful or unsuccessful.")
     figures.save_figure(workspace, figure._replace(**change.model_dump(exclude_none=True)))
 
 
-@api.delete("/figures/{figure_id}", status_code=204)
+@router.delete("/figures/{figure_id}", status_code=204)
 def delete_figure(workspace: Own, figure: OwnFigure) -> None:
     figures.remove_figure(workspace, figure)
 
 
-@api.get("/figures/{figure_id}/{part}", **PICTURE)
+@router.get("/figures/{figure_id}/{part}", **PICTURE)
 def get_figure(workspace: Own, figure: OwnFigure, part: str) -> Response:
     return picture(figures.figure_picture(workspace, figure, part))
 
 
-@api.put("/answers/{key}", status_code=204)
+@router.put("/answers/{key}", status_code=204)
 def put_answer(workspace: Own, key: str, text: Annotated[Text, Body(embed=True)]) -> None:
     if not is_answer_key(key):
         raise NotFoundError("The write-up has no such question.")
     figures.save_answer(workspace, key, text)
 
 
-@api.get("/datasets/{dataset_id}/write-up", **BYTES)
+@router.get("/datasets/{dataset_id}/write-up", **BYTES)
 async def get_pack(dataset: OwnDataset, jobs: Jobs) -> Response:
     """A zip of the report as HTML and Markdown, the table, the figures and a script."""
 
