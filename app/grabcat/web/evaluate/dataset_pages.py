@@ -12,6 +12,7 @@ from grabcat.evaluation.datasets.stored import all_datasets
 from grabcat.evaluation.datasets.studio import library_copy
 from grabcat.segmentation.settings import Settings
 from grabcat.store.trials import find_trial, list_trials
+from grabcat.web.api.learned import Status
 from grabcat.web.dependencies import Own, Shared
 from grabcat.web.evaluate.dependencies import OwnDataset, OwnPair
 from grabcat.web.evaluate.frame import dataset_page
@@ -24,13 +25,13 @@ _PAGE = 24
 
 
 @router.get("")
-async def evaluate(workspace: Own, services: Shared, jobs: Jobs) -> Response:
+async def evaluate(workspace: Own, services: Shared, model: Status, jobs: Jobs) -> Response:
     """The newest dataset: its results if it has any, and otherwise its pairs."""
 
     def work() -> Response:
         dataset = all_datasets(workspace)[0]
         if list_trials(dataset):
-            return results_page(dataset, services, ResultsView())
+            return results_page(dataset, services, model, ResultsView())
         return pairs(dataset)
 
     return await jobs.heavy(work)

@@ -17,18 +17,21 @@ from grabcat.evaluation.table import caption_of
 from grabcat.runtime.errors import NotFoundError
 from grabcat.segmentation.settings import PRESETS, Settings
 from grabcat.store.trials import add_trials, find_trial
+from grabcat.web.api.learned import Status
 from grabcat.web.evaluate.dependencies import OwnDataset, OwnTrial
 from grabcat.web.evaluate.frame import dataset_page
+from grabcat.web.evaluate.sweep_form import withheld
 from grabcat.web.jobs import Jobs
 
 router = APIRouter(prefix="/evaluate/{dataset_id}/manual")
 
 
 @router.get("")
-async def manual_start(dataset: OwnDataset, jobs: Jobs) -> Response:
+async def manual_start(dataset: OwnDataset, model: Status, jobs: Jobs) -> Response:
     def work() -> Response:
-        rows, presets = Results(dataset).rows, sorted(PRESETS, key=BASE_PRESET.__ne__)
-        return dataset_page("manual_start", dataset, rows=rows, presets=presets)
+        others = [name for name in PRESETS if name not in (BASE_PRESET, withheld(model))]
+        rows = Results(dataset).rows
+        return dataset_page("manual_start", dataset, rows=rows, presets=[BASE_PRESET, *others])
 
     return await jobs.heavy(work)
 

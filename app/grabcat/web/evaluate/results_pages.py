@@ -11,13 +11,15 @@ from grabcat.evaluation.datasets.sources import MOST_FILES
 from grabcat.evaluation.plots import Measure, effect_plots, trade_off_plot
 from grabcat.evaluation.results import Results
 from grabcat.evaluation.table import MEASURES, PARAMETERS, Row, Tally, rows_of
+from grabcat.learned.download import ModelStatus
 from grabcat.runtime.errors import GrabCatError
 from grabcat.store.datasets import Dataset
+from grabcat.web.api.learned import Status
 from grabcat.web.dependencies import Shared
 from grabcat.web.evaluate.dependencies import OwnDataset
 from grabcat.web.evaluate.frame import dataset_page
 from grabcat.web.evaluate.sweep_api import SweepInfo, start_sweep
-from grabcat.web.evaluate.sweep_form import SweepForm, offered
+from grabcat.web.evaluate.sweep_form import SweepForm, tick_lines, withheld
 from grabcat.web.jobs import Jobs
 from grabcat.web.services import Services
 
@@ -48,7 +50,9 @@ class ResultsView(BaseModel):
         return valued + [row for row in rows if key(row) is None]
 
 
-def results_page(dataset: Dataset, services: Services, view: ResultsView) -> Response:
+def results_page(
+    dataset: Dataset, services: Services, model: ModelStatus, view: ResultsView
+) -> Response:
     results = Results(dataset)
     rows = results.comparable_rows
     shown = next((row for row in results.rows if row.number == view.row), results.best)
@@ -58,7 +62,7 @@ def results_page(dataset: Dataset, services: Services, view: ResultsView) -> Res
         results=results,
         sweep=SweepInfo.of(results, services.sweeps),
         view=view,
-        form=offered(),
+        tick_lines=tick_lines(withheld(model)),
         plots=[*effect_plots(rows, view.measure), trade_off_plot(rows)] if rows else [],
         shown=shown,
         hardest=results.hardest([shown], _HARDEST, view.hardest) if shown else [],
@@ -69,9 +73,13 @@ def results_page(dataset: Dataset, services: Services, view: ResultsView) -> Res
 
 @router.get("/results")
 async def results(
-    dataset: OwnDataset, services: Shared, jobs: Jobs, view: Annotated[ResultsView, Query()]
+    dataset: OwnDataset,
+    services: Shared,
+    model: Status,
+    jobs: Jobs,
+    view: Annotated[ResultsView, Query()],
 ) -> Response:
-    return await jobs.heavy(lambda: results_page(dataset, services, view))
+    return await jobs.heavy(lambda: results_page(dataset, services, model, view))
 
 
 @router.post("/sweep")

@@ -1,13 +1,15 @@
 """The form in which values are ticked: what it offers, and the combinations that it means."""
 
-from typing import Annotated, Literal
+from collections.abc import Iterable
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
 from grabcat.clustering.hac import LINKAGES
 from grabcat.evaluation.combinations import MOST_COMBINATIONS, every_combination
+from grabcat.learned.download import ModelStatus
 from grabcat.runtime.errors import InputError
-from grabcat.segmentation.features.registry import FEATURES
+from grabcat.segmentation.features.registry import FEATURES, LEARNED
 from grabcat.segmentation.normalization import NORMALIZATIONS
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.wording import option_title
@@ -20,23 +22,40 @@ _SIZES |= {f"resize={factor}": f"×{factor}" for factor in (0.05, 0.1, 0.2, 0.5)
 _SIZES |= {"max_pixels=": "None"}
 
 
-def offered() -> list[tuple[str, str, dict[str, str], str]]:
-    """Each line's field, its title, its values with their titles, and the one ticked at first."""
+class TickLine(NamedTuple):
+    field: str
+    title: str
+    options: dict[str, str]  # each value with its title
+    ticked: str  # at first
+    method: str = ""  # the only one that it applies to
+
+
+def withheld(model: ModelStatus) -> str | None:
+    """The name of the feature and preset that would fail on every image, until the download."""
+    return None if model.state == "ready" else LEARNED.name
+
+
+def tick_lines(without: str | None = None) -> list[TickLine]:
+    features = {name: one.title for name, one in FEATURES.items() if name != without}
+    normalizations = {name: one.title for name, one in NORMALIZATIONS.items()}
     return [
-        ("features", "Features", {name: one.title for name, one in FEATURES.items()}, "rgb"),
-        ("grouping", "Try them", _GROUPINGS, "alone"),
-        (
-            "normalize",
-            "Normalisation",
-            {n: one.title for n, one in NORMALIZATIONS.items()},
-            "zscore",
-        ),
-        ("method", "Method", {name: option_title(name) for name in ("kmeans", "hac")}, "kmeans"),
-        ("linkage", "HAC linkage", {name: option_title(name) for name in LINKAGES}, "centroid"),
-        ("k", "Segments (k)", {str(k): str(k) for k in (2, 3, 4, 5, 7, 10, 15, 20, 30)}, "5"),
-        ("size", "Resize", _SIZES, "max_pixels=50000"),
-        ("seed", "k-means seeds", {str(seed): str(seed) for seed in range(5)}, "0"),
+        TickLine("features", "Features", features, "rgb"),
+        TickLine("grouping", "Use features", _GROUPINGS, "alone"),
+        TickLine("normalize", "Normalisation", normalizations, "zscore"),
+        TickLine("method", "Method", _titled(("kmeans", "hac")), "kmeans"),
+        TickLine("linkage", "HAC linkage", _titled(LINKAGES), "centroid", method="hac"),
+        TickLine("seed", "k-means seeds", _numbers(range(5)), "0", method="kmeans"),
+        TickLine("k", "Segments (k)", _numbers((2, 3, 4, 5, 7, 10, 15, 20, 30)), "5"),
+        TickLine("size", "Resize", _SIZES, "max_pixels=50000"),
     ]
+
+
+def _titled(names: Iterable[str]) -> dict[str, str]:
+    return {name: option_title(name) for name in names}
+
+
+def _numbers(numbers: Iterable[int]) -> dict[str, str]:
+    return {str(number): str(number) for number in numbers}
 
 
 class SweepForm(BaseModel):
@@ -50,10 +69,9 @@ class SweepForm(BaseModel):
     seed: Ticked = []
 
     def sweep(self) -> list[Settings]:
-        idle = {"linkage": "hac", "seed": "kmeans"}
-        for name, title, *_ in offered():
-            if not getattr(self, name) and (name not in idle or idle[name] in self.method):
-                raise InputError(f"Tick at least one value beside “{title}”.")
+        for line in tick_lines():
+            if not getattr(self, line.field) and line.method in ("", *self.method):
+                raise InputError(f"Tick at least one value beside “{line.title}”.")
         sets = {
             "alone": self.features,
             "xy": [",".join(dict.fromkeys([name, "xy"])) for name in self.features],
