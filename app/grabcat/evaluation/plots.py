@@ -1,19 +1,28 @@
-"""Plots of a results table. Markers carry their row's number; HAC's are square."""
+"""Plots of a results table."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from typing import Literal, NamedTuple
 
-from grabcat.evaluation.svg import ACCENT, Axis, Drawing
-from grabcat.evaluation.table import PARAMETERS, Row
+from grabcat.evaluation.svg import ACCENT, Axis, Drawing, Point, label_places, shortened
+from grabcat.evaluation.table import PARAMETERS, Row, in_words
 
 Measure = Literal["accuracy", "seconds"]
 
 _WIDTH = 360
-_LABELS = 118  # the room for a parameter's values
-_MOST_LETTERS = 18
-_MOST_LANES = 4  # with more comparisons than this, markers lose their numbers
+_LABELS_END = 132  # a parameter's values are written to the left of this
+_LINE = 19
+_MOST_LISTED = 16  # rows in one plot; with more, comparisons are drawn over each other
 _MOST_NUMBERED = 40
+
+_TICK: dict[Measure, Callable[[float], str]] = {
+    "accuracy": lambda value: f"{value:.2f}",
+    "seconds": lambda value: f"{value:g} s" if value >= 1 else f"{value * 1000:g} ms",
+}
+_EXACT: dict[Measure, Callable[[float], str]] = {
+    "accuracy": lambda value: f"{value:.3f}",
+    "seconds": lambda value: f"{value:.2f} s" if value >= 1 else f"{value * 1000:.1f} ms",
+}
 
 
 class Plot(NamedTuple):
@@ -23,16 +32,17 @@ class Plot(NamedTuple):
 
 
 def effect_plots(rows: Sequence[Row], measure: Measure) -> list[Plot]:
-    """For each parameter, the rows that differ in it alone, joined by a line."""
+    """For each parameter, the groups of rows that differ in it alone."""
     comparisons = [_comparisons(rows, column) for column in range(len(PARAMETERS))]
     # One scale for all, so that the sizes of the effects can be compared.
-    scale = _values([row for series in comparisons for group in series for row in group], measure)
+    scale = _values([row for groups in comparisons for group in groups for row in group], measure)
     plots = []
     for column, parameter in enumerate(name.lower() for name in PARAMETERS):
-        if comparisons[column]:
+        if groups := comparisons[column]:
             title = f"{'Accuracy' if measure == 'accuracy' else 'Time'} by "
             title += "method and linkage" if parameter == "method" else parameter
-            svg = _effect(comparisons[column], column, measure, scale, title)
+            draw = _listed if sum(map(len, groups)) <= _MOST_LISTED else _overlaid
+            svg = str(draw(groups, column, measure, scale, title))
             plots.append(Plot(f"{measure}-by-{parameter}", title, svg))
     return plots
 
@@ -44,59 +54,72 @@ def trade_off_plot(rows: Sequence[Row]) -> Plot:
     accuracies, times = _values(rows, "accuracy"), _values(rows, "seconds")
     across = Axis.over(times, left, _WIDTH - 24, log=True)
     up = Axis.over([*accuracies, baseline], bottom, top)
-    _grid_lines(drawing, across, top, bottom, _LABEL["seconds"])
+    _grid_lines(drawing, across, [(top, bottom)], "seconds")
     for tick in up.ticks:
         drawing.line([(across.start, up.place(tick)), (across.end, up.place(tick))], 0.15)
-        drawing.text(left - 8, up.place(tick), _LABEL["accuracy"](tick), "end")
+        drawing.text(left - 8, up.place(tick), _TICK["accuracy"](tick), "end", font_size="11")
     level = up.place(baseline)
     drawing.line([(across.start, level), (across.end, level)], 0.8, stroke_dasharray="4 3")
-    drawing.text(across.end, level - 9, "one segment", "end")
-    for row, seconds, accuracy in zip(rows, times, accuracies, strict=True):
-        _mark(drawing, row, across.place(seconds), up.place(accuracy), len(rows) <= _MOST_NUMBERED)
+    drawing.text(across.end, level - 9, "one segment", "end", font_size="11")
+    points = list(zip(map(across.place, times), map(up.place, accuracies), strict=True))
+    if len(rows) <= _MOST_NUMBERED:
+        for row, point, place in zip(rows, points, label_places(points), strict=True):
+            drawing.label(point, place, str(row.number))
+    for row, point in zip(rows, points, strict=True):
+        _mark(drawing, row, point)
     return Plot("accuracy-against-time", title, str(drawing))
-
-
-_LABEL: dict[Measure, Callable[[float], str]] = {
-    "accuracy": lambda value: f"{value:.2f}",
-    "seconds": lambda value: f"{value:g} s" if value >= 1 else f"{value * 1000:g} ms",
-}
 
 
 def _comparisons(rows: Sequence[Row], column: int) -> list[list[Row]]:
     alike: dict[Hashable, list[Row]] = defaultdict(list)
-    for row in rows:
+    for row in sorted(rows, key=lambda row: row.rank(column)):
         alike[*row.parameters[:column], *row.parameters[column + 1 :], *row.extras].append(row)
-    return [group for group in alike.values() if len(group) > 1]
+    groups = (group for group in alike.values() if len(group) > 1)
+    return sorted(groups, key=lambda group: min(row.number for row in group))
 
 
-def _effect(
-    series: list[list[Row]], column: int, measure: Measure, scale: list[float], title: str
-) -> str:
-    in_order = sorted((row for group in series for row in group), key=lambda row: row.rank(column))
-    values = list(dict.fromkeys(row.parameters[column] for row in in_order))
-    lanes = len(series) if len(series) <= _MOST_LANES else 1
-    band = max(30, 17 * lanes + 10)
-    bottom = band * len(values) + 4
+def _listed(
+    groups: list[list[Row]], column: int, measure: Measure, scale: list[float], title: str
+) -> Drawing:
+    """A line for each row with its exact value, under what its group holds fixed."""
+    drawing = Drawing(_WIDTH, _LINE * sum(len(group) + 1 for group in groups) + 26, title)
+    axis = Axis.over(scale, _LABELS_END + 12, _WIDTH - 66, log=measure == "seconds")
+    y, spans = -_LINE / 2, []
+    for group in groups:
+        y += _LINE
+        fixed = shortened(in_words(group[0].parameters, without=column), 60)
+        drawing.text(0, y + 2, fixed, "start", font_size="10.5", opacity="0.75")
+        spans.append((y + _LINE / 2, y + _LINE * (len(group) + 0.5)))
+        points = []
+        for row, value in zip(group, _values(group, measure), strict=True):
+            y += _LINE
+            drawing.text(0, y, str(row.number), "start", font_weight="600")
+            drawing.text(26, y, shortened(row.parameters[column], 16), "start")
+            drawing.text(_WIDTH - 4, y, _EXACT[measure](value), "end")
+            points.append((axis.place(value), y))
+        _join(drawing, group, points)
+    _grid_lines(drawing, axis, spans, measure)
+    return drawing
+
+
+def _overlaid(
+    groups: list[list[Row]], column: int, measure: Measure, scale: list[float], title: str
+) -> Drawing:
+    """A line for each of the parameter's values, shared by all the groups."""
+    in_order = sorted((row for group in groups for row in group), key=lambda row: row.rank(column))
+    values = dict.fromkeys(row.parameters[column] for row in in_order)
+    heights = {value: 30 * index + 19 for index, value in enumerate(values)}
+    bottom = 30 * len(values) + 4
     drawing = Drawing(_WIDTH, bottom + 26, title)
-    axis = Axis.over(scale, _LABELS + 14, _WIDTH - 24, log=measure == "seconds")
-    _grid_lines(drawing, axis, 4, bottom, _LABEL[measure])
-    for index, value in enumerate(values):
-        words = value if len(value) <= _MOST_LETTERS else f"{value[: _MOST_LETTERS - 1]}…"
-        drawing.text(_LABELS, 4 + band * (index + 0.5), words, "end")
-        drawing.line(
-            [(axis.start, 4 + band * (index + 1)), (axis.end, 4 + band * (index + 1))], 0.15
-        )
-    marks: list[tuple[Row, tuple[float, float]]] = []
-    for lane, group in enumerate(series):
-        group.sort(key=lambda row: values.index(row.parameters[column]))
-        shift = 17 * (lane % lanes - (lanes - 1) / 2)
-        heights = [4 + band * (values.index(row.parameters[column]) + 0.5) + shift for row in group]
-        points = list(zip(map(axis.place, _values(group, measure)), heights, strict=True))
-        drawing.line(points, 0.7, stroke=ACCENT, stroke_width="1.5")
-        marks += zip(group, points, strict=True)
-    for row, (x, y) in marks:
-        _mark(drawing, row, x, y, numbered=len(series) <= _MOST_LANES)
-    return str(drawing)
+    axis = Axis.over(scale, _LABELS_END + 12, _WIDTH - 24, log=measure == "seconds")
+    _grid_lines(drawing, axis, [(4, bottom)], measure)
+    for value, y in heights.items():
+        drawing.text(_LABELS_END, y, shortened(value, 19), "end")
+    for group in groups:
+        across = map(axis.place, _values(group, measure))
+        down = (heights[row.parameters[column]] for row in group)
+        _join(drawing, group, list(zip(across, down, strict=True)))
+    return drawing
 
 
 def _values(rows: Sequence[Row], measure: Measure) -> list[float]:
@@ -104,17 +127,24 @@ def _values(rows: Sequence[Row], measure: Measure) -> list[float]:
 
 
 def _grid_lines(
-    drawing: Drawing, axis: Axis, top: float, bottom: float, label: Callable[[float], str]
+    drawing: Drawing, axis: Axis, spans: list[tuple[float, float]], measure: Measure
 ) -> None:
+    """Upright lines over each span of heights, labelled under the last."""
     free = 0.0  # where the last label ended
     for tick in axis.ticks:
-        x, half_width = axis.place(tick), 3.7 * len(label(tick))
-        drawing.line([(x, top), (x, bottom)], 0.15)
-        if x - half_width > free:
-            drawing.text(x, bottom + 14, label(tick), font_size="11")
+        x, label = axis.place(tick), _TICK[measure](tick)
+        for top, bottom in spans:
+            drawing.line([(x, top), (x, bottom)], 0.15)
+        if x - (half_width := 3.7 * len(label)) > free:
+            drawing.text(x, spans[-1][1] + 12, label, font_size="11")
             free = x + half_width
 
 
-def _mark(drawing: Drawing, row: Row, x: float, y: float, numbered: bool) -> None:
-    is_hac = row.first.settings.method == "hac"
-    drawing.marker(x, y, str(row.number) * numbered, f"{row.number}: {row.title}", is_hac)
+def _join(drawing: Drawing, group: list[Row], points: list[Point]) -> None:
+    drawing.line(points, 0.6, stroke=ACCENT, stroke_width="1.5")
+    for row, point in zip(group, points, strict=True):
+        _mark(drawing, row, point)
+
+
+def _mark(drawing: Drawing, row: Row, point: Point) -> None:
+    drawing.marker(point, f"{row.number}: {row.title}", square=row.first.settings.method == "hac")

@@ -4,7 +4,11 @@ import math
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-ACCENT = "#c2450f"  # shows on light and dark grounds, and carries white text
+Point = tuple[float, float]
+
+ACCENT = "#d9550f"  # shows on light and dark grounds
+_MARKER = 3.5  # half its side
+_LABEL_ROOM = 12
 
 
 class Drawing:
@@ -28,22 +32,45 @@ class Drawing:
     def text(self, x: float, y: float, words: str, anchor: str = "middle", **more: str) -> None:
         self.add("text", x=x, y=y + 4, text_anchor=anchor, **more).text = words
 
-    def line(self, points: list[tuple[float, float]], opacity: float, **more: str) -> None:
+    def line(self, points: list[Point], opacity: float, **more: str) -> None:
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
         style = {"fill": "none", "stroke": "currentColor"} | more
         self.add("polyline", points=path, opacity=opacity, **style)
 
-    def marker(self, x: float, y: float, label: str, tip: str, square: bool = False) -> None:
-        """Without a label it is a small dot."""
-        half = 8 if label else 3.5
-        box = {"x": x - half, "y": y - half, "width": 2 * half, "height": 2 * half}
-        shape = self.add("rect", rx=1 if square else half, fill=ACCENT, stroke="#fff", **box)
+    def marker(self, point: Point, tip: str, square: bool) -> None:
+        box = {"x": point[0] - _MARKER, "y": point[1] - _MARKER}
+        box |= {"width": 2 * _MARKER, "height": 2 * _MARKER}
+        shape = self.add("rect", rx=0 if square else _MARKER, fill=ACCENT, **box)
         SubElement(shape, "title").text = tip
-        if label:
-            self.text(x, y - 0.5, label, fill="#fff", font_size="10", pointer_events="none")
+
+    def label(self, point: Point, place: Point, words: str) -> None:
+        """A few letters at `place`, tied to their point if it is not the next thing to them."""
+        if (distance := math.dist(point, place)) > _LABEL_ROOM + 1:
+            x, y = (b + (a - b) * 6 / distance for a, b in zip(point, place, strict=True))
+            self.line([point, (x, y)], 0.5, stroke_width="0.75")
+        self.text(*place, words, font_size="10")
 
     def __str__(self) -> str:
         return tostring(self._root, encoding="unicode")
+
+
+def shortened(words: str, most_letters: int) -> str:
+    return words if len(words) <= most_letters else f"{words[: most_letters - 1]}…"
+
+
+def label_places(points: list[Point]) -> list[Point]:
+    """For each point, the nearest place that is clear of the points and of earlier labels."""
+    ways = [(0, -1), (0, 1), (1, 0), (-1, 0), (0.7, -0.7), (-0.7, -0.7), (0.7, 0.7), (-0.7, 0.7)]
+    taken = list(points)
+    for x, y in points:
+        around = [
+            (x + across * ring * _LABEL_ROOM, y + down * ring * _LABEL_ROOM)
+            for ring in (1, 2, 3)
+            for across, down in ways
+        ]
+        clear = (one for one in around if all(math.dist(one, t) > _LABEL_ROOM - 1 for t in taken))
+        taken.append(next(clear, around[0]))
+    return taken[len(points) :]
 
 
 @dataclass(frozen=True)

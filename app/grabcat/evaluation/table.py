@@ -116,7 +116,7 @@ class Row:
 
     @property
     def title(self) -> str:
-        return "; ".join([_sentence(self.parameters), *self.extras])
+        return "; ".join([in_words(self.parameters), *self.extras])
 
 
 def rows_of(tallies: Iterable[Tally]) -> list[Row]:
@@ -145,7 +145,7 @@ def extras_of(settings: Settings) -> list[str]:
 
 def caption_of(settings: Settings) -> str:
     seed = [f"seed {settings.seed}"] if settings.method == "kmeans" else []
-    return "; ".join([_sentence(parameters_of(settings)), *seed, *extras_of(settings)])
+    return "; ".join([in_words(parameters_of(settings)), *seed, *extras_of(settings)])
 
 
 def text_table(rows: Sequence[Row], digits: int = 4) -> list[list[str]]:
@@ -158,7 +158,9 @@ def text_table(rows: Sequence[Row], digits: int = 4) -> list[list[str]]:
     return lines
 
 
-def _sentence(parameters: Sequence[str]) -> str:
+def in_words(parameters: Sequence[str], without: int | None = None) -> str:
+    """The method first; `without` is a column to leave out."""
     features, normalisation, method, k, size = parameters
     scaling = "not normalised" if normalisation == "None" else normalisation
-    return f"{method}; {features}; {scaling}; k = {k}; {'full size' if size == 'None' else size}"
+    words = [features, scaling, method, f"k = {k}", "full size" if size == "None" else size]
+    return "; ".join(words[column] for column in (2, 0, 1, 3, 4) if column != without)
