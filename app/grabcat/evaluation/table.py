@@ -15,6 +15,8 @@ from grabcat.segmentation.wording import departures, option_title, value_in_word
 PARAMETERS = ("Features", "Normalisation", "Method", "k", "Resize")
 MEASURES = ("Accuracy", "Seed spread", "One segment", "IoU", "Boundary F", "Seconds")
 _IN_COLUMNS = ("features", "normalize", "method", "linkage", "k", "resize", "max_pixels", "seed")
+_USUAL_SEEDS = ("", "0", "0, 1, 2")  # the table's key states these
+_MOST_CELL_LETTERS = 24
 
 
 @dataclass
@@ -113,6 +115,20 @@ class Row:
         first = self.first
         notice = [f"On {first.noticed} of the images, as in: {first.notice}"] * bool(first.noticed)
         return self.extras + notice
+
+    @property
+    def printed(self) -> tuple[list[str], list[str]]:
+        """The parameters' cells, and the notes under them, for a table as narrow as a page."""
+        features, *others = self.parameters
+        notes = self.remarks
+        if self.seed_list not in _USUAL_SEEDS:
+            notes.append(f"Seeds: {self.seed_list}")
+        if self.failed:
+            notes.append(f"{self.failed} failed, and are not in these means")
+        if len(features) <= _MOST_CELL_LETTERS:
+            return self.parameters, notes
+        count = len(self.first.settings.features)
+        return [f"{count} feature{'s' * (count != 1)}", *others], [features, *notes]
 
     @property
     def title(self) -> str:

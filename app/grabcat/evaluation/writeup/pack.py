@@ -66,7 +66,7 @@ class _Pack:
             plot_url=self._plot_file,
             table=table,
         )
-        self._render("table.tex", table=table)
+        self._render("table.tex")
         self._render("reproduce.py")
         self._add("table.csv", plain_text.spreadsheet(text_table(self._writeup.rows, digits=6)))
         self._add("images.csv", plain_text.spreadsheet(self._image_table()))

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 _LATEX = {
@@ -15,7 +16,18 @@ _LATEX = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "×": r"$\times$",
+    "ß": r"\ss{}",
+    "ø": r"\o{}",
+    "–": "--",
+    "—": "---",
+    "“": "``",
+    "”": "''",
+    "‘": "`",
+    "’": "'",
 }
+_LATEX_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True)
+)
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&$^{}@]|^[-+=:]|:(?=[/\w])|(?<=www)\.", re.IGNORECASE)
 
 
@@ -34,7 +46,17 @@ def markdown(text: str) -> str:
 
 
 def latex(text: str) -> str:
-    return one_line(text).translate(str.maketrans(_LATEX))
+    """ASCII, since pdfLaTeX stops at a character that it has no glyph for. Such a one becomes ?."""
+    return "".join(map(_latex_character, unicodedata.normalize("NFC", one_line(text))))
+
+
+def _latex_character(character: str) -> str:
+    base, *marks = unicodedata.normalize("NFD", character)
+    if not base.isascii() or not marks:
+        return _LATEX.get(character, character if character.isascii() else "?")
+    if not base.isalpha():
+        return "?"
+    return f"\\{_LATEX_ACCENTS[marks[0]]}{{{base}}}" if marks[0] in _LATEX_ACCENTS else base
 
 
 def spreadsheet(lines: Iterable[Sequence[str]]) -> bytes:
