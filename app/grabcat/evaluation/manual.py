@@ -1,6 +1,7 @@
 """Manual mode: a person, not the truth, chooses the segments that are scored."""
 
 import json
+from collections import defaultdict
 
 from grabcat.evaluation.datasets.stored import example_of
 from grabcat.evaluation.scoring import Scorer
@@ -31,10 +32,18 @@ def score_by_hand(
     return score.accuracy, scorer.score(result).accuracy
 
 
-def chosen_segments(dataset: Dataset, trial: Trial, pair: Pair) -> list[int] | None:
+def chosen_segments(dataset: Dataset, trial_id: str, pair: Pair) -> list[int] | None:
     sql = "SELECT segments FROM scores WHERE trial = ? AND pair = ? AND segments IS NOT NULL"
-    rows = dataset.database.rows(sql, trial.id, pair.id)
+    rows = dataset.database.rows(sql, trial_id, pair.id)
     return json.loads(rows[0]["segments"]) if rows else None
+
+
+def choices_by_name(dataset: Dataset, trial_id: str) -> dict[str, list[list[int] | None]]:
+    """Photos in different folders may share a name, so each name has a list, in their order."""
+    choices = defaultdict(list)
+    for pair in dataset.pairs():
+        choices[pair.name].append(chosen_segments(dataset, trial_id, pair))
+    return choices
 
 
 def first_unscored(dataset: Dataset, trial: Trial) -> int:

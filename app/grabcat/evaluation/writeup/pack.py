@@ -14,9 +14,10 @@ from PIL import ExifTags, Image
 
 from grabcat.evaluation.datasets.sources import read_file
 from grabcat.evaluation.datasets.stored import example_of
+from grabcat.evaluation.manual import choices_by_name
 from grabcat.evaluation.overlays import error_overlay
 from grabcat.evaluation.plots import Plot
-from grabcat.evaluation.table import text_table
+from grabcat.evaluation.table import Row, text_table
 from grabcat.evaluation.writeup import plain_text
 from grabcat.evaluation.writeup.outline import Writeup
 from grabcat.imaging.read import decode, open_image
@@ -132,15 +133,20 @@ class _Pack:
         writeup, dataset = self._writeup, self._dataset
         used = (PLUGIN_SOURCES.get(method.entry) for method in writeup.methods)
         plugins = dict.fromkeys(source for _, source in filter(None, used))
-        tallies = [tally for row in writeup.rows for tally in row.seeds if not tally.by_hand]
         redrawn = [pair for pair in dataset.pairs() if pair.drawn or dataset.origin == "drawn"]
         return {
             "plugins": [self._add(f"plugin_{n}.py", code) for n, code in enumerate(plugins, 1)],
             "figures": list(map(self._figure_recipe, writeup.figures)),
             "dataset": {"name": dataset.name, "origin": dataset.origin, "meaning": dataset.meaning},
             "drawn": list(map(self._drawn_recipe, redrawn)),
-            "sweep": [tally.settings.model_dump() for tally in tallies],
+            "rows": list(map(self._row_recipe, writeup.rows)),
+            "clicks": writeup.results.clicks is not None,
         }
+
+    def _row_recipe(self, row: Row) -> dict[str, object]:
+        seeds = [tally.settings.model_dump() for tally in row.seeds]
+        choices = choices_by_name(self._dataset, row.first.id) if row.first.by_hand else None
+        return {"number": row.number, "seeds": seeds, "choices": choices}
 
     def _figure_recipe(self, figure: Figure) -> dict[str, object]:
         recipe = {"caption": figure.caption} | figure.recipe

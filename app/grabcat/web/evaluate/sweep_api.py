@@ -132,7 +132,7 @@ async def get_errors(dataset: OwnDataset, trial: OwnTrial, pair: OwnPair, jobs: 
     photo, settings = dataset.photo(pair), Settings.parse(trial.saved_settings)
 
     def work() -> Response:
-        segments = chosen_segments(dataset, trial, pair)
+        segments = chosen_segments(dataset, trial.id, pair)
         return picture(error_overlay(photo, example_of(dataset, pair), settings, segments))
 
     return await jobs.heavy(work, memory_for(photo, settings, full_size=True))
