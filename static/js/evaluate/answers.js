@@ -1,36 +1,44 @@
 // Saving answers and notes as they are typed.
 import { clearError, showError } from "../lib/feedback.js";
-import { request } from "../lib/http.js";
+import { latestOnly, request } from "../lib/http.js";
 import { saveInTurn } from "../lib/saving.js";
 
 const PAUSE_MS = 300;
 const state = document.getElementById("save-state");
 const checklist = document.getElementById("checklist");
-const waiting = new Set();
+const nextSignal = latestOnly();
+const unsaved = new Set();
 
-async function save(box) {
+/** One pause serves every box changed meanwhile. A box that fails is tried again with the next. */
+async function saveAll() {
+  if (!unsaved.size) return;
   await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
-  waiting.delete(box);
-  const [method, url] = box.dataset.save.split(" ");
-  await request(url, { method, json: { [box.name]: box.value.toWellFormed() } });
-}
-
-async function showSaved() {
-  const text = await (await request(checklist.dataset.url)).text();
-  checklist.innerHTML = text;
-  if (!waiting.size) state.textContent = "Saved.";
+  for (const box of [...unsaved]) {
+    const [method, url] = box.dataset.save.split(" ");
+    const text = box.value;
+    try {
+      await request(url, { method, json: { [box.name]: text.toWellFormed() } });
+      if (box.value === text) unsaved.delete(box);
+      clearError(box);
+    } catch (error) {
+      showError(box, error);
+    }
+  }
 }
 
 document.addEventListener("input", async ({ target: box }) => {
-  if (!box.dataset.save || waiting.has(box)) return;
-  waiting.add(box);
+  if (!box.dataset.save) return;
+  unsaved.add(box);
   state.textContent = "Saving…";
+  const signal = nextSignal();
+  await saveInTurn(() => signal.aborted || saveAll());
+  if (signal.aborted) return;
+  state.textContent = unsaved.size ? "Not saved." : "Saved.";
   try {
-    await saveInTurn(() => save(box));
-    clearError(box);
-    if (!waiting.size) await showSaved();
+    checklist.innerHTML = await (await request(checklist.dataset.url, { signal })).text();
   } catch (error) {
-    state.textContent = "Not saved.";
-    showError(box, error);
+    showError(checklist, error);
   }
 });
+
+addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());

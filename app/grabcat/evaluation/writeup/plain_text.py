@@ -22,7 +22,7 @@ _LATEX = {
     "—": "---",
     "“": "``",
     "”": "''",
-    "‘": "`",
+    "\N{LEFT SINGLE QUOTATION MARK}": "`",
     "’": "'",
 }
 _LATEX_ACCENTS = dict(
