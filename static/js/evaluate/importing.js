@@ -1,9 +1,32 @@
 // Importing a dataset: a zip, picked or dropped, or a folder.
 import { runTask } from "../lib/feedback.js";
+import { requestJson } from "../lib/http.js";
 import { postFiles } from "../lib/upload.js";
 
+const POLL_MS = 500;
 const menu = document.getElementById("import");
 const limits = JSON.parse(menu.dataset.limits);
+
+/** The upload fills the first half of the task's bar, and the server's work the second. */
+async function post(body, signal, task) {
+  const ended = new AbortController();
+  let uploaded = false;
+  const follow = async () => {
+    const share = await requestJson("/api/import-progress", { signal: ended.signal });
+    if (share !== null) task.progress(0.5 + share / 2);
+  };
+  const timer = setInterval(() => uploaded && follow().catch(() => {}), POLL_MS);
+  const progress = (share) => {
+    uploaded = share === 1;
+    task.progress(share / 2);
+  };
+  try {
+    return await postFiles("/api/datasets", body, signal, { progress });
+  } finally {
+    clearInterval(timer);
+    ended.abort();
+  }
+}
 
 function upload(name, files, listing) {
   return runTask(`Importing ${name}`, menu, async (signal, task) => {
@@ -13,7 +36,7 @@ function upload(name, files, listing) {
     const body = new FormData();
     body.append("file", whole, name);
     if (listing) body.append("listing", new Blob([JSON.stringify(listing)]));
-    const dataset = await postFiles("/api/datasets", body, signal, task);
+    const dataset = await post(body, signal, task);
     location.assign(`/evaluate/${dataset.id}`);
   });
 }
@@ -33,7 +56,9 @@ for (const [id, send] of Object.entries({
   "folder-picker": uploadFolder,
 })) {
   const picker = document.getElementById(id);
-  menu.querySelector(`[data-pick=${id}]`).addEventListener("click", () => picker.click());
+  for (const button of document.querySelectorAll(`[data-pick=${id}]`)) {
+    button.addEventListener("click", () => picker.click());
+  }
   picker.addEventListener("change", () => {
     if (picker.files.length) send([...picker.files]);
     picker.value = "";

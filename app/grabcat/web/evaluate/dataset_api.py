@@ -15,6 +15,7 @@ from grabcat.runtime.errors import InputError
 from grabcat.store.datasets import Dataset
 from grabcat.web.dependencies import Own, OwnImage, Shared
 from grabcat.web.evaluate.dependencies import OwnDataset, OwnPair
+from grabcat.web.evaluate.import_progress import share_imported, watched
 from grabcat.web.jobs import Jobs, memory_for
 from grabcat.web.limits import MOST_DATASET_BYTES
 from grabcat.web.responses import PICTURE, picture
@@ -59,9 +60,16 @@ async def upload_dataset(
         else:
             files = sources.joined_files(file.file, _read_listing(listing))
         name = (file.filename or "").removesuffix(".zip")
-        return DatasetInfo.of(import_dataset(workspace, name, files))
+        with watched(workspace, files) as counted:
+            return DatasetInfo.of(import_dataset(workspace, name, counted))
 
     return await jobs.heavy(work, SURVEY_MEMORY)
+
+
+@router.get("/import-progress")
+def get_import_progress(workspace: Own) -> float | None:
+    """The share done of the dataset that is being imported, or null if none is."""
+    return share_imported(workspace)
 
 
 @router.get("/datasets")
