@@ -16,6 +16,7 @@ function send(cause, url, method, json, then) {
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("button[data-method]");
   if (!button) return;
+  button.closest(".menu")?.querySelector("summary").focus();
   const { url, method, body, then, confirm: question } = button.dataset;
   if (!question || confirm(question)) send(button, url, method, body && JSON.parse(body), then);
 });

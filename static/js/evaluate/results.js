@@ -10,23 +10,27 @@ let wanted = results()?.dataset.url;
 let timer;
 
 function followSweep() {
+  clearTimeout(timer);
   if (results()?.dataset.running === "true") timer = setTimeout(showResults, POLL_MS);
 }
 
-/** Morphing keeps the focus, the scroll positions and the pictures that have not changed. */
+/** Morphing keeps the scroll positions and the pictures that have not changed. */
+async function morph(id, text) {
+  const target = document.getElementById(id);
+  const focusedPart =
+    target.contains(document.activeElement) && document.activeElement.closest("[id][tabindex]");
+  await htmx.swap({ text, target, sourceElement: target, select: `#${id}`, swap: "outerMorph" });
+  // The control that was used may have gone, as a removed row's button has.
+  if (focusedPart && document.activeElement === document.body)
+    focusedPart.focus({ preventScroll: true });
+}
+
 export async function showResults(url = wanted) {
   clearTimeout(timer);
   wanted = url;
   try {
     const text = await (await request(url, { signal: nextSignal() })).text();
-    const target = results();
-    await htmx.swap({
-      text,
-      target,
-      sourceElement: target,
-      select: "#results",
-      swap: "outerMorph",
-    });
+    for (const id of ["sweep-status", "results"]) await morph(id, text);
     followSweep();
   } catch (error) {
     showError(document.getElementById("sweep-status"), error);

@@ -4,7 +4,6 @@ import { latestOnly, request } from "../lib/http.js";
 import { showResults } from "./results.js";
 
 const form = document.getElementById("ticks");
-const opener = document.querySelector("[aria-controls=ticks]");
 const nextSignal = latestOnly();
 const ticked = () => new URLSearchParams(new FormData(form));
 
@@ -19,12 +18,12 @@ async function count() {
 
 function setOpen(open) {
   form.hidden = !open;
-  opener.ariaExpanded = String(open);
   if (open) count();
-  else opener.focus();
+  document.querySelector(open ? "#ticks input" : ".add-rows summary").focus();
 }
 
-opener?.addEventListener("click", () => setOpen(form.hidden));
+document.getElementById("open-ticks")?.addEventListener("click", () => setOpen(true));
+document.getElementById("close-ticks")?.addEventListener("click", () => setOpen(false));
 form?.addEventListener("change", count);
 form?.addEventListener("submit", (event) => {
   event.preventDefault();

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Query, Response
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, Field
 
+from grabcat.evaluation.combinations import homework_sweep, in_effect
 from grabcat.evaluation.datasets.sources import MOST_FILES
 from grabcat.evaluation.plots import Measure, effect_plots, trade_off_plot
 from grabcat.evaluation.results import Results
@@ -61,6 +62,7 @@ def results_page(
         dataset,
         results=results,
         sweep=SweepInfo.of(results, services.sweeps),
+        homework_left=_homework_left(results),
         view=view,
         tick_lines=tick_lines(withheld(model)),
         plots=[*effect_plots(rows, view.measure), trade_off_plot(rows)] if rows else [],
@@ -103,3 +105,9 @@ async def count_ticked(
         return f"{rows} row{'s' * (rows != 1)}, {len(sweep) * dataset.count:,} segmentations"
 
     return PlainTextResponse(await jobs.quick(describe))
+
+
+def _homework_left(results: Results) -> int:
+    """How many of the homework sweep's rows the table lacks."""
+    have = {in_effect(row.first.settings, "seed") for row in results.rows if not row.first.by_hand}
+    return len({in_effect(settings, "seed") for settings in homework_sweep()} - have)
