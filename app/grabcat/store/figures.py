@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from grabcat.imaging.write import Encoded
 from grabcat.runtime.errors import NotFoundError, TooLargeError
+from grabcat.segmentation.views import VIEWS
 from grabcat.store.database import new_id
 from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage, get_image
@@ -26,9 +27,13 @@ class Figure(NamedTuple):
     recipe: dict[str, Any]
 
     @property
-    def shown(self) -> list[str]:
-        """The parts that stand side by side: the inputs, then what was made of them."""
-        return list(self.recipe["shown"])
+    def shown(self) -> dict[str, str]:
+        """The parts that stand side by side, with titles: the inputs, then what they made."""
+        views = self.recipe.get("views", {})
+        return {
+            part: VIEWS[views[part]].title if part in views else part.replace("-", " ").capitalize()
+            for part in self.recipe["shown"]
+        }
 
 
 def list_figures(workspace: Workspace) -> list[Figure]:

@@ -1,7 +1,7 @@
-"""What the homework's write-up must hold, and what a workspace has for it so far."""
+"""The parts of a write-up: its questions, and a workspace's answers and evidence for them."""
 
-from collections.abc import Iterable
 from functools import cached_property
+from importlib.metadata import version
 from typing import Any, Literal, NamedTuple
 
 from grabcat.evaluation.plots import Plot, effect_plots, trade_off_plot
@@ -25,6 +25,7 @@ _SHOWN = 3  # images as evidence of what is hard or easy
 
 class Question(NamedTuple):
     key: str
+    part: str  # of the homework's list of what to include
     text: str
     evidence: Evidence
     optional: bool = False
@@ -33,23 +34,28 @@ class Question(NamedTuple):
 QUESTIONS = [
     Question(
         "quality",
+        "c1",
         "How do the features, normalisation, k, method and resize each change how good a "
         "segmentation looks?",
         "figures",
     ),
-    Question("speed", "How does each of those parameters change the time taken?", "times"),
-    Question("difficulty", "What about an image makes it easy or hard to segment?", "extremes"),
+    Question("speed", "c2", "How does each of those parameters change the time taken?", "times"),
+    Question(
+        "difficulty", "c3", "What about an image makes it easy or hard to segment?", "extremes"
+    ),
     Question(
         "accuracy",
+        "e1",
         "Going by your measurements, how does each parameter change accuracy?",
         "effects",
     ),
     Question(
         "hardest",
+        "e2",
         "Do some images score badly whatever the settings? What have they in common?",
         "hardest",
     ),
-    Question("observations", "What else did you notice?", "trade-off", optional=True),
+    Question("observations", "e3", "What else did you notice?", "trade-off", optional=True),
 ]
 
 
@@ -66,17 +72,6 @@ class Method(NamedTuple):
         return f"{self.entry.name}() in {plugin[0]}" if plugin else self.entry.formula
 
 
-class Check(NamedTuple):
-    title: str
-    have: int
-    need: int
-    section: str
-
-    @property
-    def done(self) -> bool:
-        return self.have >= max(self.need, 1)
-
-
 def is_answer_key(key: str) -> bool:
     kind, _, name = key.partition("-")
     if kind in ("feature", "normalization"):
@@ -87,7 +82,7 @@ def is_answer_key(key: str) -> bool:
 class Writeup:
     """Figures and answers belong to the workspace; the table is that of one dataset."""
 
-    heading, questions = HEADING, QUESTIONS
+    heading, questions, version = HEADING, QUESTIONS, version("grabcat")
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset, self.results = dataset, Results(dataset)
@@ -107,7 +102,7 @@ class Writeup:
         used += [settings for figure in self.figures for settings in figure.recipe["settings"]]
         features = {text.partition(":")[0] for one in used for text in one["features"]}
         normalizations = {one["normalize"] for one in used}
-        why = "Why should this feature segment an image well, or badly?"
+        why = "Why should it segment a photo well, or badly?"
         return [
             Method(f"feature-{name}", entry, why)
             for name, entry in FEATURES.items()
@@ -116,26 +111,6 @@ class Writeup:
             Method(f"normalization-{name}", entry, "What does this do to your features?")
             for name, entry in NORMALIZATIONS.items()
             if name in normalizations and name != "none"
-        ]
-
-    @property
-    def checklist(self) -> list[Check]:
-        good, bad = (
-            {figure.recipe["in_effect"] for _, figure in self.numbered(kind)}
-            for kind in ("successful", "unsuccessful")
-        )
-        # Settings used for both count once, on whichever side needs them.
-        good -= set(sorted(good & bad)[: max(0, len(good) - 3)])
-        asked = [question.key for question in QUESTIONS if not question.optional]
-        described = [method.key for method in self.methods]
-        return [
-            self._answered("Name, course, assignment and instructor", HEADING, "heading"),
-            Check("Successful segmentations, each with its own settings", len(good), 3, "figures"),
-            Check("Unsuccessful ones, each with its own settings", len(bad - good), 3, "figures"),
-            Check("Composites", len(self.numbered("composite")), 2, "composites"),
-            Check("Combinations scored", sum(not r.first.by_hand for r in self.rows), 10, "table"),
-            self._answered("Features and normalisations described", described, "methods"),
-            self._answered("Questions answered", asked, "discussion"),
         ]
 
     def plots(self, evidence: Evidence) -> list[Plot]:
@@ -155,7 +130,3 @@ class Writeup:
         hard = self.results.hardest(rows, _SHOWN)
         easy = self.results.hardest(rows, _SHOWN, max(rows[0].images - _SHOWN, _SHOWN))
         return [("Hard", image) for image in hard] + [("Easy", image) for image in easy]
-
-    def _answered(self, title: str, keys: Iterable[str], section: str) -> Check:
-        answers = [self.answer(key) for key in keys]
-        return Check(title, sum(map(bool, answers)), len(answers), section)

@@ -6,7 +6,6 @@ import json
 import zipfile
 from collections.abc import Iterator
 from functools import cache
-from importlib.metadata import version
 from typing import IO
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
@@ -76,7 +75,7 @@ class _Pack:
     def _render(self, name: str, **context: object) -> None:
         template = name if name.endswith(".html") else f"{name}.jinja"
         text = _templates.get_template(f"evaluate/pack/{template}").render(
-            writeup=self._writeup, version=version("grabcat"), **context
+            writeup=self._writeup, **context
         )
         self._add(name, text.encode())
 

@@ -11,6 +11,7 @@ from grabcat.evaluation.datasets.sources import MOST_FILES
 from grabcat.evaluation.datasets.stored import all_datasets
 from grabcat.evaluation.datasets.studio import library_copy
 from grabcat.segmentation.settings import Settings
+from grabcat.store.folder import Workspace
 from grabcat.store.trials import find_trial, list_trials
 from grabcat.web.api.learned import Status
 from grabcat.web.dependencies import Own, Shared
@@ -37,10 +38,14 @@ async def evaluate(workspace: Own, services: Shared, model: Status, jobs: Jobs) 
     return await jobs.heavy(work)
 
 
+@router.get("/photos")
+async def newest_photos(workspace: Own, jobs: Jobs) -> Response:
+    return await jobs.heavy(lambda: _to_newest(workspace, ""))
+
+
 @router.get("/write-up")
 async def newest_write_up(workspace: Own, jobs: Jobs) -> Response:
-    dataset, *_ = await jobs.heavy(lambda: all_datasets(workspace), memory=0)
-    return RedirectResponse(f"/evaluate/{dataset.id}/write-up", 303)
+    return await jobs.heavy(lambda: _to_newest(workspace, "/write-up"))
 
 
 @router.get("/{dataset_id}")
@@ -66,3 +71,7 @@ async def open_in_studio(
         return f"/studio/{library_copy(dataset, pair)}{query}"
 
     return RedirectResponse(await jobs.heavy(address, memory_for(dataset.photo(pair))), 303)
+
+
+def _to_newest(workspace: Workspace, tab: str) -> Response:
+    return RedirectResponse(f"/evaluate/{all_datasets(workspace)[0].id}{tab}", 303)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from grabcat.evaluation.writeup.checklist import FIGURES_NEEDED, figure_counts, same_settings
 from grabcat.evaluation.writeup.figures import keep_composite, keep_composition, keep_segmentation
 from grabcat.evaluation.writeup.outline import Writeup, is_answer_key
 from grabcat.evaluation.writeup.pack import write_pack
@@ -45,12 +46,19 @@ class FigureChange(BaseModel):
 
 class KeptFigure(BaseModel):
     id: str
-    count: int = Field(description="How many figures of its kind are now kept.")
+    count: int = Field(description="Figures of its kind; those with the same settings count once.")
+    needed: int = Field(description="How many of its kind the homework asks for.")
+    same_as: int | None = Field(description="The number of a figure with the same settings.")
 
     @classmethod
-    def of(cls, workspace: Workspace, figure_id: str, kind: figures.FigureKind) -> "KeptFigure":
-        kinds = [figure.kind for figure in figures.list_figures(workspace)]
-        return cls(id=figure_id, count=kinds.count(kind))
+    def of(cls, workspace: Workspace, figure_id: str) -> "KeptFigure":
+        kept, figure = figures.list_figures(workspace), figures.find_figure(workspace, figure_id)
+        return cls(
+            id=figure_id,
+            count=figure_counts(kept)[figure.kind],
+            needed=FIGURES_NEEDED[figure.kind],
+            same_as=same_settings(kept, figure),
+        )
 
 
 @router.post("/images/{image_id}/figures")
@@ -63,7 +71,7 @@ async def keep_figure(image: OwnImage, jobs: Jobs, new: NewFigure) -> KeptFigure
             kept = keep_composite(image, new.note)
         else:
             kept = keep_segmentation(image, new.kind, new.note, settings, new.view, new.segment)
-        return KeptFigure.of(image.workspace, kept, new.kind)
+        return KeptFigure.of(image.workspace, kept)
 
     return await jobs.edit(work, memory_for(image.photo, settings, full_size=settings is None))
 
@@ -73,9 +81,7 @@ async def keep_arrangement(
     composition: OwnComposition, jobs: Jobs, note: Annotated[Text, Body(embed=True)] = ""
 ) -> KeptFigure:
     def work() -> KeptFigure:
-        return KeptFigure.of(
-            composition.workspace, keep_composition(composition, note), "composite"
-        )
+        return KeptFigure.of(composition.workspace, keep_composition(composition, note))
 
     return await jobs.edit(work, _MANY_PHOTOS_MEMORY)
 

@@ -5,7 +5,8 @@ import { saveInTurn } from "../../lib/saving.js";
 
 const menu = document.getElementById("keep");
 const form = document.getElementById("keep-figure");
-const [words, link] = document.getElementById("keep-status").children;
+const opener = menu.querySelector("summary");
+const status = document.getElementById("keep-status");
 const studio = document.getElementById("studio");
 const segmenting = studio?.dataset.mode === "segment";
 const showsSegments = () => segmenting && studio.dataset.view !== "composite";
@@ -17,41 +18,44 @@ async function segmentationShown() {
 }
 
 function keep(path, json, report) {
-  words.textContent = "";
-  link.hidden = true;
+  status.replaceChildren();
   return runTask("Keeping", form, async (signal) => {
-    const kept = await saveInTurn(() =>
-      requestJson(menu.dataset.url + path, { method: "POST", json, signal }),
-    );
-    [words.textContent, link.textContent, link.href] = report(kept);
-    link.hidden = false;
+    const options = { method: "POST", json, signal };
+    report(await saveInTurn(() => requestJson(menu.dataset.url + path, options)));
   });
 }
 
-menu.firstElementChild.addEventListener("click", () => {
-  words.textContent = "";
-  link.hidden = true;
+opener.addEventListener("click", () => {
+  status.replaceChildren();
   const { kind } = form.elements;
   if (!showsSegments()) kind.value = "composite";
   else if (kind.value === "composite") kind.value = "successful";
 });
 
-// The studio's keys must not act on the photo while this is in use.
 menu.addEventListener("keydown", (event) => {
-  if (menu.open && event.key !== "Escape") event.stopPropagation();
+  if (!menu.open) return;
+  if (event.key === "Escape") opener.focus();
+  // The studio's keys must not act on the photo while this is in use.
+  else event.stopPropagation();
 });
 
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const { kind, note } = Object.fromEntries(new FormData(form));
   const figure = { kind, note, ...(segmenting && (await segmentationShown())) };
-  keep("/figures", figure, ({ count }) => {
+  keep("/figures", figure, ({ count, needed, same_as: twin }) => {
     form.elements.note.value = "";
-    const status = `Kept. You have ${count} ${kind} figure${count === 1 ? "" : "s"}.`;
-    return [status, "See the write-up", "/evaluate/write-up"];
+    const kept = twin
+      ? `Kept, but figure ${twin} has the same settings, so the two count as one.`
+      : "Kept.";
+    const have = count > needed ? count : `${count} of ${needed}`;
+    status.textContent = `${kept} You have ${have} ${kind} figures.`;
   });
 });
 
 document.getElementById("keep-truth")?.addEventListener("click", () => {
-  keep("/truth", undefined, ({ id, name }) => ["Saved in", name, `/evaluate/${id}`]);
+  keep("/truth", undefined, ({ id, name }) => {
+    const link = document.createElement("a");
+    status.append("Saved in ", Object.assign(link, { href: `/evaluate/${id}`, text: name }));
+  });
 });
