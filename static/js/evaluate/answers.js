@@ -1,7 +1,7 @@
 // Saving answers and notes as they are typed.
 import { clearError, showError } from "../lib/feedback.js";
 import { latestOnly, request } from "../lib/http.js";
-import { saveInTurn } from "../lib/saving.js";
+import { allSaved, saveInTurn } from "../lib/saving.js";
 
 const PAUSE_MS = 300;
 const state = document.getElementById("save-state");
@@ -39,6 +39,13 @@ document.addEventListener("input", async ({ target: box }) => {
   } catch (error) {
     showError(checklist, error);
   }
+});
+
+document.querySelector("[data-after-saving]")?.addEventListener("click", async (event) => {
+  if (!unsaved.size) return;
+  event.preventDefault();
+  await allSaved();
+  location.assign(event.target.href);
 });
 
 addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());

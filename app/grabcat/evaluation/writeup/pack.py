@@ -58,7 +58,10 @@ class _Pack:
 
     def write(self) -> None:
         table = text_table(self._writeup.rows, digits=3)
-        self._render("report.html", figure_url=self._figure_uri, errors_url=self._errors_uri)
+        style = (ASSETS / "static/css/evaluate-report.css").read_text(encoding="utf-8")
+        self._render(
+            "report.html", style=style, figure_url=self._figure_uri, errors_url=self._errors_uri
+        )
         self._render(
             "report.md",
             figure_url=self._figure_file,

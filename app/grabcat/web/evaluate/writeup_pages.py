@@ -1,5 +1,6 @@
-"""The page on which the write-up is written."""
+"""The page on which the write-up is written, and the report that it makes."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from urllib.parse import urlencode
@@ -32,6 +33,7 @@ async def write_up(dataset: OwnDataset, jobs: Jobs) -> Response:
             same_settings=partial(same_settings, writeup.figures),
             studio_url=_studio_url,
             most_letters=MOST_LETTERS,
+            **_picture_urls(writeup),
         )
 
     return await jobs.heavy(work)
@@ -41,6 +43,26 @@ async def write_up(dataset: OwnDataset, jobs: Jobs) -> Response:
 async def checklist_items(dataset: OwnDataset, jobs: Jobs) -> Response:
     checks = await jobs.heavy(lambda: checklist(Writeup(dataset)))
     return page("evaluate/checklist.html", checks=checks)
+
+
+@router.get("/report")
+async def report(dataset: OwnDataset, jobs: Jobs) -> Response:
+    """The report that the exported zip holds, to read and print."""
+
+    def work() -> Response:
+        writeup = Writeup(dataset)
+        return dataset_page("report_preview", dataset, writeup=writeup, **_picture_urls(writeup))
+
+    return await jobs.heavy(work)
+
+
+def _picture_urls(writeup: Writeup) -> dict[str, Callable[..., str]]:
+    row = writeup.results.typical
+    trial = f"/api/datasets/{writeup.dataset.id}/trials/{row and row.first.id}"
+    return {
+        "figure_url": lambda figure, part: f"/api/figures/{figure.id}/{part}",
+        "errors_url": lambda pair: f"{trial}/pairs/{pair.id}/errors",
+    }
 
 
 def _studio_url(figure: Figure) -> str:

@@ -1,0 +1,2 @@
+// The report as it will be printed.
+document.getElementById("print").addEventListener("click", () => print());
