@@ -65,7 +65,7 @@ async def manual_step(
             pair=pairs[0],
             place=place,
             caption=caption_of(settings_by_hand(trial)),
-            taken=chosen_segments(dataset, trial.id, pairs[0]) or [],
+            taken=chosen_segments(dataset, trial.id, pairs[0]),
         )
 
     return await jobs.heavy(work)

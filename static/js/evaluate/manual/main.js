@@ -26,6 +26,7 @@ function paint(layer, labels) {
 function setScored(value) {
   scored = value;
   part("key").hidden = !value;
+  part("next").textContent = part("next").dataset[value ? "scored" : "unscored"];
   part("next").classList.toggle("primary", value);
   part("score").classList.toggle("primary", !value);
 }
@@ -75,7 +76,7 @@ function score() {
 }
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(".menu")) return;
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (step) stepBy(step);
   else if (/^[tr]$/i.test(event.key) && current !== null) take(current, /t/i.test(event.key));
@@ -89,7 +90,7 @@ function addChips() {
   const count = map.labels.reduce((most, label) => Math.max(most, label), 0) + 1;
   for (let label = 0; label < count; label++) {
     const chip = document.getElementById("segment-template").content.firstChild.cloneNode(true);
-    chip.lastChild.textContent = label;
+    chip.lastChild.textContent = `Segment ${label}`;
     boxes.push(Object.assign(chip.firstChild, { checked: JSON.parse(taken).includes(label) }));
     for (const type of ["pointerenter", "focusin"]) chip.addEventListener(type, () => light(label));
     part("segments").append(chip);
