@@ -11,8 +11,9 @@ Measure = Literal["accuracy", "seconds"]
 
 _WIDTH = 360
 _LABELS_END = 132  # a parameter's values are written to the left of this
+_EFFECT_AXIS = 144, 294  # leaves room for exact values on the right
 _LINE = 19
-_MOST_LISTED = 16  # rows in one plot; with more, comparisons are drawn over each other
+_MOST_LISTED = 24  # rows in one plot; with more, comparisons are drawn over each other
 _MOST_NUMBERED = 40
 
 _TICK: dict[Measure, Callable[[float], str]] = {
@@ -60,7 +61,8 @@ def trade_off_plot(rows: Sequence[Row]) -> Plot:
         drawing.text(left - 8, up.place(tick), _TICK["accuracy"](tick), "end", font_size="11")
     level = up.place(baseline)
     drawing.line([(across.start, level), (across.end, level)], 0.8, stroke_dasharray="4 3")
-    drawing.text(across.end, level - 9, "one segment", "end", font_size="11")
+    below = level + 16 < bottom  # where no mark is, if there is room
+    drawing.text(across.end, level + (9 if below else -9), "one segment", "end", font_size="11")
     points = list(zip(map(across.place, times), map(up.place, accuracies), strict=True))
     if len(rows) <= _MOST_NUMBERED:
         for row, point, place in zip(rows, points, label_places(points), strict=True):
@@ -83,7 +85,7 @@ def _listed(
 ) -> Drawing:
     """A line for each row with its exact value, under what its group holds fixed."""
     drawing = Drawing(_WIDTH, _LINE * sum(len(group) + 1 for group in groups) + 26, title)
-    axis = Axis.over(scale, _LABELS_END + 12, _WIDTH - 66, log=measure == "seconds")
+    axis = Axis.over(scale, *_EFFECT_AXIS, log=measure == "seconds")
     y, spans = -_LINE / 2, []
     for group in groups:
         y += _LINE
@@ -94,7 +96,8 @@ def _listed(
         for row, value in zip(group, _values(group, measure), strict=True):
             y += _LINE
             drawing.text(0, y, str(row.number), "start", font_weight="600")
-            drawing.text(26, y, shortened(row.parameters[column], 16), "start")
+            words = "k = " * (PARAMETERS[column] == "k") + row.parameters[column]
+            drawing.text(26, y, shortened(words, 16), "start")
             drawing.text(_WIDTH - 4, y, _EXACT[measure](value), "end")
             points.append((axis.place(value), y))
         _join(drawing, group, points)
@@ -111,7 +114,7 @@ def _overlaid(
     heights = {value: 30 * index + 19 for index, value in enumerate(values)}
     bottom = 30 * len(values) + 4
     drawing = Drawing(_WIDTH, bottom + 26, title)
-    axis = Axis.over(scale, _LABELS_END + 12, _WIDTH - 24, log=measure == "seconds")
+    axis = Axis.over(scale, *_EFFECT_AXIS, log=measure == "seconds")
     _grid_lines(drawing, axis, [(4, bottom)], measure)
     for value, y in heights.items():
         drawing.text(_LABELS_END, y, shortened(value, 19), "end")
