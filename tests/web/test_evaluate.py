@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 import time
 
@@ -7,8 +8,14 @@ import numpy as np
 import pytest
 
 from grabcat.evaluation import jobs
+from grabcat.evaluation.datasets.stored import import_dataset
+from grabcat.evaluation.datasets.survey import survey
+from grabcat.learned.download import ModelStatus
+from grabcat.segmentation.features.registry import FEATURES, LEARNED
+from grabcat.segmentation.settings import PRESETS
 from grabcat.store.datasets import begin_dataset, get_dataset
 from grabcat.store.trials import add_trials
+from grabcat.web.evaluate.import_progress import watched
 from tests.evaluation import datasets
 from tests.evaluation.client import imported, page_of, swept
 from tests.evaluation.datasets import TINY_ACCURACY, red_mask, tiny_dataset, zipped
@@ -40,6 +47,36 @@ async def test_a_sweep_scores_and_names_the_image_that_failed(client):
     assert 1 <= results["noc_90"] <= 20
     page = (await client.get(f"{page_of(url)}/results?sort=7&measure=seconds")).text
     assert "2 of 3" in page and "1 failed" in page and "NoC@90" in page
+
+
+async def test_an_import_reports_its_progress_until_it_ends(app, client):
+    workspace, files = app.state.services.store.owner, datasets.as_files(tiny_dataset())
+    with watched(workspace, files) as counted:
+        survey(counted)
+        assert 0.4 < (await client.get("/api/import-progress")).json() <= 0.5
+        import_dataset(workspace, "tiny", counted)
+        assert (await client.get("/api/import-progress")).json() == 1
+    assert (await client.get("/api/import-progress")).json() is None
+
+
+@pytest.mark.parametrize("state", ["not downloaded", "ready"])
+async def test_the_learned_model_is_offered_once_downloaded(app, client, monkeypatch, state):
+    monkeypatch.setitem(FEATURES, "learned", LEARNED)
+    monkeypatch.setitem(PRESETS, "learned", {})
+    monkeypatch.setattr(app.state.download, "status", lambda: ModelStatus(state=state))
+    url = page_of(await imported(client, tiny_dataset()))
+    for tab in ("results", "manual"):
+        assert ('value="learned"' in (await client.get(f"{url}/{tab}")).text) == (state == "ready")
+
+
+async def test_plots_list_few_comparisons_and_overlay_many(client):
+    url = await imported(client, tiny_dataset())
+    for ks, listed in [([2, 3], True), (list(range(4, 28)), False)]:
+        await swept(client, url, {"values": {"k": ks}})
+        page = (await client.get(f"{page_of(url)}/results")).text
+        plot = re.search(r'aria-label="Accuracy by k".*?</svg>', page)[0]
+        assert plot.count("<rect") == max(ks) - 1
+        assert (f">{TINY_ACCURACY:.3f}<" in plot) == listed
 
 
 async def test_a_folder_arrives_end_to_end_and_offers_its_backgrounds_once(client):
