@@ -51,7 +51,8 @@ def latex(text: str) -> str:
 
 
 def _latex_character(character: str) -> str:
-    base, *marks = unicodedata.normalize("NFD", character)
+    parts = unicodedata.normalize("NFD", character)
+    base, marks = parts[0], parts[1:]
     if not base.isascii() or not marks:
         return _LATEX.get(character, character if character.isascii() else "?")
     if not base.isalpha():
