@@ -1,7 +1,7 @@
 // The controls: each changes a setting, and follows it when a link or the back button does.
 import { tieLogSlider } from "../lib/log-slider.js";
 import { pause } from "./player.js";
-import { shown, whenChanged } from "./shown.js";
+import { shown } from "./shown.js";
 import { adjust, change, LAST_STEP, onChange, parse, settingsOf, state, typed } from "./state.js";
 
 const lab = document.getElementById("lab");
@@ -74,20 +74,6 @@ function followSettings(followK) {
   newInput.textContent = state.input === "drawn" ? "Clear points" : renewal;
 }
 
-function followResult() {
-  const { data, timeline, stale } = shown;
-  Object.assign(lab.dataset, {
-    kind: data.isPlane ? "points" : "picture",
-    method: state.method,
-    beside: state.method === "hac" && state.beside,
-    rivalStale: shown.rival?.final.centers.length !== shown.frame?.centers.length,
-    editing: state.init === "own" || state.input === "drawn",
-    empty: !timeline,
-  });
-  lab.style.setProperty("--aspect", data.width / data.height);
-  document.getElementById("stage").ariaBusy = stale;
-}
-
 export function listenToControls() {
   const followK = tieLogSlider(document.getElementById("k-slider"), kBox);
   kBox.addEventListener("input", () => {
@@ -103,8 +89,4 @@ export function listenToControls() {
     document.getElementById(id).addEventListener("click", rerun);
   }
   onChange(() => followSettings(followK));
-  whenChanged(
-    () => [shown.data, shown.frame, shown.stale, shown.rival, state.method, state.beside],
-    followResult,
-  );
 }

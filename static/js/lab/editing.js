@@ -1,4 +1,5 @@
 // Placing and dragging one's own centres, and drawing one's own points.
+import { rowsOf } from "./packets.js";
 import { pause } from "./player.js";
 import { show, shown } from "./shown.js";
 import { change, LAST_STEP, state } from "./state.js";
@@ -8,11 +9,7 @@ const clickedPlaces = new Map();
 
 const written = (rows) => rows.flatMap((row) => [...row].map(Math.round)).join("_");
 
-function read(text, width) {
-  const values = text ? text.split("_").map(Number) : [];
-  const row = (_, index) => values.slice(index * width, (index + 1) * width);
-  return Array.from({ length: values.length / width }, row);
-}
+const read = (text, width) => rowsOf(Uint16Array.from(text ? text.split("_") : []), width);
 
 export const placedCenters = () => read(state.centers, shown.data.axes).slice(0, state.k);
 

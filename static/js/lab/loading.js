@@ -1,33 +1,11 @@
 // Keeping what is shown in step with the settings. The old result stays until the new one is here.
-import { runTask } from "../lib/feedback.js";
-import { latestOnly } from "../lib/http.js";
+import { loader } from "./loader.js";
 import { fetchPacket } from "./packets.js";
 import { isReady, show, shown } from "./shown.js";
 import { adjust, onChange, runQuery, state, treeQuery } from "./state.js";
 import { fetchData, fetchMerges, fetchRun } from "./timelines.js";
 
 const stage = document.getElementById("stage");
-
-/** A function that runs `work` whenever `key` gives a new value, and abandons the run before. */
-export function loader(label, cause, key, work) {
-  const nextSignal = latestOnly();
-  let loaded;
-  return () => {
-    const wanted = key();
-    if (wanted === loaded) return;
-    loaded = wanted;
-    const superseded = nextSignal();
-    if (!wanted) return;
-    runTask(label, cause, async (cancelled) => {
-      try {
-        await work(AbortSignal.any([cancelled, superseded]));
-      } catch (error) {
-        if (!superseded.aborted) loaded = undefined; // so that the next change tries again
-        throw error;
-      }
-    });
-  };
-}
 
 const isHac = () => state.method === "hac";
 

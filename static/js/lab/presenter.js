@@ -1,47 +1,18 @@
-// Presenter mode, and the keys that drive the lab from across the room.
-import { rerun } from "./controls.js";
-import { seek, stepBy, togglePlaying } from "./player.js";
-import { LAST_STEP, state } from "./state.js";
+// Presenter mode: full screen, large type, and tabs that fold away.
+import { state } from "./state.js";
 
 const root = document.documentElement;
 const button = document.getElementById("present");
 const tabs = document.querySelector(".lab-tabs");
-let byPointer = false;
-const isPresenting = () => root.classList.contains("presenting");
 
-const KEYS = {
-  " ": togglePlaying,
-  ArrowLeft: () => stepBy(-1),
-  ArrowRight: () => stepBy(1),
-};
-// These scroll the page or are typed, unless it is being presented.
-const PRESENTER_KEYS = {
-  ArrowUp: () => stepBy(-1),
-  ArrowDown: () => stepBy(1),
-  Home: () => seek(0),
-  End: () => seek(LAST_STEP),
-  r: rerun,
-};
-// A clicker must work whatever has the focus.
-const CLICKER_KEYS = {
-  PageUp: () => stepBy(-1),
-  PageDown: () => stepBy(1),
-  Escape: () => present(false),
-};
+export const isPresenting = () => root.classList.contains("presenting");
 
-function present(on) {
+export function present(on) {
   root.classList.toggle("presenting", on);
   button.textContent = on ? "Stop presenting" : "Present";
   // Where full screen is refused, as on an iPhone, the large type alone still helps.
   if (on) root.requestFullscreen?.().catch(() => {});
   else if (document.fullscreenElement) document.exitFullscreen();
-}
-
-function actionFor({ key, target }) {
-  if (isPresenting() && CLICKER_KEYS[key]) return CLICKER_KEYS[key];
-  if (target.matches("input, select, textarea, .cards")) return null;
-  if (key === " " && target.matches("button")) return null;
-  return KEYS[key] ?? (isPresenting() && PRESENTER_KEYS[key]);
 }
 
 export function listenForPresenter() {
@@ -55,24 +26,4 @@ export function listenForPresenter() {
     tabs.classList.toggle("unfolded", target.value === state.tab ? undefined : true);
   });
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
-  document.addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-    const action = actionFor(event);
-    if (!action) return;
-    event.preventDefault();
-    action();
-  });
-
-  // A control that was worked with the mouse hands the keys back to the player.
-  for (const name of ["pointerdown", "keydown"]) {
-    document.addEventListener(name, () => {
-      byPointer = name === "pointerdown";
-    });
-  }
-  for (const name of ["click", "change"]) {
-    document.addEventListener(name, ({ target }) => {
-      const isDone = name === "change" || target.closest("button, [type=radio]");
-      if (isPresenting() && byPointer && isDone) document.activeElement.blur();
-    });
-  }
 }

@@ -1,7 +1,7 @@
 // The runs so far on this data and k, newest first, with the best marked.
 import { css } from "./canvas.js";
 import { clusterColours } from "./inks.js";
-import { loader } from "./loading.js";
+import { loader } from "./loader.js";
 import { isReady, shown } from "./shown.js";
 import { adjust, onChange, runQuery, state } from "./state.js";
 import { paintThumbnail } from "./thumbnail.js";

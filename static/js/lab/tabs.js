@@ -1,6 +1,6 @@
 // The tabs under the stage. Each asks the server for its content only while it is open.
 import { request } from "../lib/http.js";
-import { loader } from "./loading.js";
+import { loader } from "./loader.js";
 import { isReady, shown } from "./shown.js";
 import { adjust, onChange, runQuery, sourceQuery, state } from "./state.js";
 import { paintThumbnail } from "./thumbnail.js";

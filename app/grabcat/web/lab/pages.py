@@ -1,5 +1,6 @@
 """The lab page, and the fragments under its tabs."""
 
+from statistics import median
 from typing import Annotated, get_args
 from urllib.parse import urlencode
 
@@ -17,7 +18,7 @@ from grabcat.lab.runs import SEEDS, seed_spread
 from grabcat.lab.setup import LAST_STEP, MOST_DRAWN, MOST_K, LabState
 from grabcat.runtime.errors import InputError, NotFoundError
 from grabcat.segmentation.settings import describe_errors
-from grabcat.store.images import list_images
+from grabcat.store.images import StoredImage, list_images
 from grabcat.store.sharing import offered_images
 from grabcat.web.lab.work import PHOTO_PREFIX, Lab
 from grabcat.web.templating import page
@@ -44,15 +45,15 @@ def lab_page(request: Request, lab: Lab) -> Response:
     except NotFoundError as error:
         message = _NOT_YOURS if state.input.startswith(PHOTO_PREFIX) else str(error)
         return _unavailable(404, message, state.model_copy(update={"input": "scene"}))
-    photos = {PHOTO_PREFIX + image.id: image.name for image in list_images(lab.workspace, "photo")}
-    offered = {PHOTO_PREFIX + image.id: image.name for image in offered_images(lab.workspace)}
+    photos = {
+        "Your photos": _titles(list_images(lab.workspace, "photo")),
+        "From your teacher": _titles(offered_images(lab.workspace)),
+    }
     return page(
         "lab/page.html",
         state=state,
         defaults=LabState(),
-        inputs=TITLES
-        | {"Your photos": photos}
-        | ({"From your teacher": offered} if offered else {}),
+        inputs=TITLES | photos,
         inits=INITS,
         linkages=LINKAGES,
         most_k=MOST_K,
@@ -64,7 +65,7 @@ def lab_page(request: Request, lab: Lab) -> Response:
 @router.get("/seeds")
 async def seeds_fragment(lab: Lab, state: StateQuery) -> Response:
     spread = await lab.heavy(state, lambda subject: seed_spread(subject, state.k))
-    return _fragment("seeds", state, spread=spread, seeds=SEEDS)
+    return _fragment("seeds", state, spread=spread, seeds=SEEDS, median=median)
 
 
 @router.get("/k")
@@ -82,6 +83,10 @@ async def save_fragment(lab: Lab, state: StateQuery) -> Response:
         return _fragment("save", state, lengths=lengths, query=query, **facts)
 
     return await lab.heavy(state, render, full_size=True)
+
+
+def _titles(images: list[StoredImage]) -> dict[str, str]:
+    return {PHOTO_PREFIX + image.id: image.name for image in images}
 
 
 def _fragment(name: str, state: LabState, **context: object) -> Response:
