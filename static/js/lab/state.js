@@ -43,7 +43,8 @@ export function parse(search) {
   return Object.fromEntries(entries.map(([name, text]) => [name, typed(name, text)]));
 }
 
-const address = () => `?${query(Object.keys(DEFAULTS), state)}`;
+export const address = (settings = state) => `?${query(Object.keys(DEFAULTS), settings)}`;
+export const addressAfter = (changes) => address({ ...state, ...outdatedBy(changes), ...changes });
 
 function writeAddress() {
   clearTimeout(pendingWrite);
