@@ -16,6 +16,7 @@ MOST_K = 256
 MOST_DRAWN = 256
 MOST_SEED = 999_999_999
 MOST_ITERATIONS = 300
+LESSON_PARTS = 12
 LAST_STEP = 999  # past the end of any run
 
 _NUMBERS = r"[0-9]{1,3}(_[0-9]{1,3})*"
@@ -83,6 +84,7 @@ class LabState(Comparison):
     view: Literal["palette", "segments"] = "palette"
     beside: bool = False
     tab: Literal["runs", "seeds", "k", "save", "try", "ideas"] = "runs"
+    lesson: int = Field(0, ge=0, le=LESSON_PARTS)  # the part whose question is showing, if any
     runs: RunNames = ""
     yaw: int = Field(-15, ge=-360, le=360)
     pitch: int = Field(20, ge=-90, le=90)

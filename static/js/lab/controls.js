@@ -1,6 +1,7 @@
 // The controls: each changes a setting, and follows it when a link or the back button does.
 import { tieLogSlider } from "../lib/log-slider.js";
 import { pause } from "./player.js";
+import { unfoldTab } from "./presenter.js";
 import { shown } from "./shown.js";
 import { adjust, change, LAST_STEP, onChange, parse, settingsOf, state, typed } from "./state.js";
 
@@ -27,6 +28,7 @@ const setData = (changes) =>
 export function rerun() {
   // A seed would change nothing about centres that were placed by hand.
   setUp({ seed: another(state.seed), init: state.init === "own" ? "random" : state.init });
+  if (state.method === "kmeans" && state.tab === "runs") unfoldTab(true);
 }
 
 const isPointSet = () => lab.querySelector(`[label=Points] [value="${state.input}"]`);
@@ -52,6 +54,8 @@ function onLink(event) {
   event.preventDefault();
   if (link.dataset.set) return setUp(parse(link.dataset.set));
   setUp(settingsOf(link.search));
+  // A part of the lesson that names another tab is about what that tab shows.
+  unfoldTab(state.tab !== "try");
   scrollTo({ top: 0 });
 }
 

@@ -1,5 +1,6 @@
 // The keys that drive the lab from across the room.
 import { rerun } from "./controls.js";
+import { movePart } from "./guide.js";
 import { seek, stepBy, togglePlaying } from "./player.js";
 import { isPresenting, present } from "./presenter.js";
 import { LAST_STEP } from "./state.js";
@@ -16,6 +17,8 @@ const PRESENTER_KEYS = {
   Home: () => seek(0),
   End: () => seek(LAST_STEP),
   r: rerun,
+  n: () => movePart(1),
+  p: () => movePart(-1),
 };
 // A clicker must work whatever has the focus.
 const CLICKER_KEYS = {
@@ -25,9 +28,10 @@ const CLICKER_KEYS = {
 };
 
 function actionFor({ key, target }) {
+  if (target.closest("dialog")) return null;
   if (isPresenting() && CLICKER_KEYS[key]) return CLICKER_KEYS[key];
-  if (target.matches("input, select, textarea, .cards")) return null;
-  if (key === " " && target.matches("button")) return null;
+  if (target.matches("input, select, textarea")) return null;
+  if (key === " " && target.matches("button, summary")) return null;
   return KEYS[key] ?? (isPresenting() && PRESENTER_KEYS[key]);
 }
 
@@ -41,7 +45,7 @@ function releaseClickedControls() {
   }
   for (const name of ["click", "change"]) {
     document.addEventListener(name, ({ target }) => {
-      const isDone = name === "change" || target.closest("button, [type=radio]");
+      const isDone = name === "change" || target.closest("button, summary, [type=radio]");
       if (isPresenting() && byPointer && isDone) document.activeElement.blur();
     });
   }

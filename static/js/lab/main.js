@@ -1,6 +1,7 @@
 import { addCloud } from "./cloud.js";
 import { listenToControls } from "./controls.js";
 import { addFlatViews } from "./flat-views.js";
+import { addGuide } from "./guide.js";
 import { addJChart } from "./j-chart.js";
 import { listenForKeys } from "./keys.js";
 import { followLayout } from "./layout.js";
@@ -30,5 +31,6 @@ addJChart();
 addTree();
 addRuns();
 addTabs();
+addGuide();
 keepOpenedPhotos();
 adjust({});

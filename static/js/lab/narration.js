@@ -3,7 +3,7 @@ import { placedCenters } from "./editing.js";
 import { comparison } from "./inks.js";
 import { shown, whenChanged } from "./shown.js";
 import { state } from "./state.js";
-import { counted, inertiaInWords, memberNoun, percent } from "./words.js";
+import { counted, inertiaInWords, initTitle, memberNoun, percent } from "./words.js";
 
 const element = (id) => document.getElementById(id);
 
@@ -34,16 +34,25 @@ function resultTitle({ data }) {
   return data.isPlane ? "Clusters" : "Quantised";
 }
 
+/** The options are folded away, so the caption names those that are not the usual ones. */
+function chosenOptions({ axes }) {
+  const start = state.method === "kmeans" && state.init !== "random" && initTitle(state.init);
+  return [start, axes > 3 && "with position"].filter(Boolean);
+}
+
 function describeResult({ data, frame, timeline }) {
   if (comparison()) return `from seed ${state.against.split(".")[1]}`;
-  if (frame && state.method === "hac") return inertiaInWords(timeline.inertia[frame.step]);
+  if (frame && state.method === "hac") {
+    return [inertiaInWords(timeline.inertia[frame.step]), ...chosenOptions(data)].join(", ");
+  }
   if (frame && state.init === "own") {
     const next = (placedCenters().length % frame.centers.length) + 1;
     return `Click to place centre ${next} of ${frame.centers.length}`;
   }
   if (state.input === "drawn") return "Click or drag to draw points";
   const fewer = frame.centers.length < state.k ? `; only ${frame.centers.length} differ` : "";
-  return `k = ${state.k}${fewer}, seed ${state.seed}${data.isPlane ? ". Drag a centre" : ""}`;
+  const note = [`k = ${state.k}${fewer}`, `seed ${state.seed}`, ...chosenOptions(data)].join(", ");
+  return data.isPlane ? `${note}. Drag a centre` : note;
 }
 
 function narrate() {

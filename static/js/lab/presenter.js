@@ -7,6 +7,9 @@ const tabs = document.querySelector(".lab-tabs");
 
 export const isPresenting = () => root.classList.contains("presenting");
 
+/** While presenting, the open tab takes room from the views only when it is unfolded. */
+export const unfoldTab = (unfolded) => tabs.classList.toggle("unfolded", unfolded);
+
 export function present(on) {
   root.classList.toggle("presenting", on);
   button.textContent = on ? "Stop presenting" : "Present";
@@ -23,7 +26,7 @@ export function listenForPresenter() {
   // A click on the open tab folds it away again.
   tabs.querySelector(".tabs").addEventListener("click", ({ target }) => {
     if (!isPresenting() || !target.matches("input")) return;
-    tabs.classList.toggle("unfolded", target.value === state.tab ? undefined : true);
+    unfoldTab(target.value === state.tab ? undefined : true);
   });
   document.addEventListener("fullscreenchange", () => document.fullscreenElement || present(false));
 }
