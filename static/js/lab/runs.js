@@ -35,7 +35,6 @@ function newCard({ name, timeline }) {
   const card = template.cloneNode(true);
   const part = (selector) => card.querySelector(selector);
   const start = startOf(name);
-  part(".run-choice").dataset.set = new URLSearchParams(start);
   part("[data-seed]").textContent = `Seed ${start.seed}`;
   part("[data-init]").textContent = initTitle(start.init);
   part("[data-inertia]").textContent = inertiaInWords(timeline.inertia.at(-1));
@@ -56,7 +55,11 @@ function markCard(card, run, least) {
   const isCompared = run.name === state.against;
   const excess = finalInertia(run) - least;
   const isBest = excess <= least * 1e-9;
-  card.querySelector(".run-choice").ariaCurrent = isCurrent ? "true" : null;
+  const choice = card.querySelector(".run-choice");
+  choice.ariaCurrent = isCurrent ? "true" : null;
+  // A run is not compared with itself.
+  const against = isCompared ? "" : state.against;
+  choice.dataset.set = new URLSearchParams({ ...startOf(run.name), against });
   card.classList.toggle("best", isBest);
   card.querySelector("[data-rank]").textContent = isBest
     ? "★ Best"
@@ -84,6 +87,10 @@ async function showRuns(signal) {
   const keyOf = (run) => runQuery(startOf(run.name)) + state.view;
   cards = new Map(runs.map((run) => [keyOf(run), cards.get(keyOf(run)) ?? newCard(run)]));
   for (const run of runs) markCard(cards.get(keyOf(run)), run, least);
+  list.classList.toggle(
+    "mixed-starts",
+    new Set(runs.map((run) => startOf(run.name).init)).size > 1,
+  );
   // Cards that stay are not moved, so they keep the keyboard's focus.
   const wanted = [...cards.values()];
   for (const card of [...list.children]) if (!wanted.includes(card)) card.remove();
