@@ -2,6 +2,7 @@
 
 from contextvars import ContextVar
 from typing import Literal
+from urllib.parse import urlsplit
 
 from fastapi import Response
 from fastapi.concurrency import run_in_threadpool
@@ -56,6 +57,15 @@ class Gate:
 
     def link(self, secret: str) -> str:
         return f"{self.classroom_url or self.phone.url}/enter/{secret}"
+
+    @property
+    def join_link(self) -> str:
+        return self.link(self.members.join_secret)
+
+    @property
+    def unreachable(self) -> bool:
+        """Whether the class's links lead nowhere from any other device."""
+        return is_loopback(urlsplit(self.classroom_url or "").hostname or "")
 
     def holder_of(self, secret: str) -> Workspace | None:
         if self.classroom_url:

@@ -2,10 +2,12 @@
 
 import shutil
 from typing import Annotated
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote
 
 from fastapi import APIRouter, Form, Query, Response
+from pydantic import ValidationError
 
+from grabcat.lab.setup import LabState
 from grabcat.runtime.errors import TooLargeError
 from grabcat.store import sharing
 from grabcat.store.datasets import list_datasets
@@ -28,7 +30,8 @@ Destination = Annotated[str, Query(alias="next")]
 def overview(workspace: Own, gate: TheGate) -> Response:
     return page(
         "access/class.html",
-        link=gate.link(gate.members.join_secret),
+        link=gate.join_link,
+        unreachable=gate.unreachable,
         photos=list_images(workspace, "photo"),
         datasets=list_datasets(workspace),
         shared=sharing.shared_ids(workspace),
@@ -67,11 +70,17 @@ def invite(workspace: Own, gate: TheGate, destination: Destination = "/") -> Res
     """The join link as a code that lands on `next`. A photo that it shows must be shared first."""
     shared = sharing.shared_ids(workspace)
     named = [image for image in list_images(workspace, "photo") if image.id in destination]
-    link = f"{gate.link(gate.members.join_secret)}?next={quote(local_path(destination), '/?=')}"
+    link = f"{gate.join_link}?next={quote(_shortened(local_path(destination)), '/?=')}"
     if len(link) > _MOST_QR_BYTES:
         raise TooLargeError("This page's address is too long for a QR code. Draw fewer points.")
     private = [image for image in named if image.id not in shared]
-    return page("access/invite.html", link=link, private=private, destination=destination)
+    return page(
+        "access/invite.html",
+        link=link,
+        unreachable=gate.unreachable,
+        private=private,
+        destination=destination,
+    )
 
 
 @router.post("/invite/{image_id}")
@@ -80,3 +89,14 @@ def share_and_invite(
 ) -> Response:
     sharing.set_shared(workspace, "image", image_id, True)
     return invite(workspace, gate, destination)
+
+
+def _shortened(address: str) -> str:
+    """Without the lab's default settings, the code is coarser and scans from farther away."""
+    path, _, query = address.partition("?")
+    if path != "/lab":
+        return address
+    try:
+        return LabState.model_validate(dict(parse_qsl(query))).link()
+    except ValidationError:
+        return address  # the lab explains what is wrong with it
