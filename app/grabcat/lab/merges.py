@@ -18,7 +18,6 @@ class Merges(NamedTuple):
 
     leaves: Ints  # (n,) each point's cluster before the first of these merges
     centers: Floats  # (m, d) the means of those clusters
-    sizes: Floats  # (m,)
     parents: Ints  # (m,)
     merged: Floats  # (m, d) row j is the parent's mean once j has joined it
     inertia: Floats  # (m,) J when 1, 2... clusters are left
@@ -50,12 +49,12 @@ def _merges(data: Dataset, linkage: Linkage) -> Merges:
     sums = [np.bincount(leaves, axis * data.weights) for axis in data.points.T]
     centers = np.stack(sums, axis=1) / sizes[:, None]
     spread = (data.weights * ((data.points - centers[leaves]) ** 2).sum(axis=1)).sum()
-    merged, inertia = _replay(centers.copy(), sizes.copy(), parents, data.scatter + spread)
+    merged, inertia = _replay(centers.copy(), sizes, parents, data.scatter + spread)
     layout = dendrogram(tree, MOST_K)
     if count < len(data.points):
         layout = _lowered(layout)
     order = numbers[by_member[layout.leaves]]
-    return Merges(leaves, centers, sizes, parents, merged, inertia, layout, order)
+    return Merges(leaves, centers, parents, merged, inertia, layout, order)
 
 
 def _lowered(layout: Dendrogram) -> Dendrogram:

@@ -30,7 +30,9 @@ const CLICKER_KEYS = {
 function actionFor({ key, target }) {
   if (target.closest("dialog")) return null;
   if (isPresenting() && CLICKER_KEYS[key]) return CLICKER_KEYS[key];
-  if (target.matches("input, select, textarea")) return null;
+  if (target.matches("select, textarea")) return null;
+  // The other inputs have a use for space and the arrows, but none for letters.
+  if (target.matches("input") && !/^[a-z]$/.test(key)) return null;
   if (key === " " && target.matches("button, summary")) return null;
   return KEYS[key] ?? (isPresenting() && PRESENTER_KEYS[key]);
 }

@@ -1,5 +1,6 @@
 // Painting a picture from the colour of each of its points.
-import { ringedDot } from "./canvas.js";
+import { clamp } from "../lib/numbers.js";
+import { ringedDot, theme } from "./canvas.js";
 import { drawMarkers } from "./centers.js";
 import { startingPlaces } from "./editing.js";
 import { ownColour, pointInks, spotlight } from "./inks.js";
@@ -25,6 +26,10 @@ export function drawPicture({ context, width, height }, frame, isOriginal) {
   const { data, focus } = shown;
   const isLit = spotlight(frame);
   const scaled = ([x, y]) => [((x + 0.5) * width) / data.width, ((y + 0.5) * height) / data.height];
+  // A marker on the very edge would lose its number.
+  const margin = 0.7 * theme.rem;
+  const inside = ([x, y]) => [clamp(x, margin, width - margin), clamp(y, margin, height - margin)];
+  const isStart = !isOriginal && !frame.labels;
   const cover = (picture) => context.drawImage(picture, 0, 0, width, height);
   const painted = () => paintPixels(data, pointInks(data, frame, isLit));
 
@@ -36,12 +41,12 @@ export function drawPicture({ context, width, height }, frame, isOriginal) {
   } else {
     cover(painted());
   }
-  if (!isOriginal && !frame.labels) {
+  if (isStart) {
     // Nothing is assigned yet: the picture goes pale, under the pixels that the centres start on.
     context.fillStyle = "#0007";
     context.fillRect(0, 0, width, height);
   }
   context.globalCompositeOperation = "source-over";
-  if (!isOriginal && !frame.labels) drawMarkers(context, frame, startingPlaces().map(scaled));
+  if (isStart) drawMarkers(context, frame, startingPlaces().map(scaled).map(inside));
   if (focus?.place) ringedDot(context, scaled(focus.place), 4, ownColour(data.points[focus.point]));
 }
