@@ -68,6 +68,13 @@ def test_reruns_are_kept_ranked_and_compared(page):
     address(page, scene="5000", k="8")
 
 
+def test_a_run_is_not_compared_with_itself(page):
+    open_lab(page, "seed=8&runs=random.1*random.8&against=random.1&step=999")
+    expect(page.locator("#result-note")).to_have_text("from seed 1")
+    page.get_by_role("button", name="Seed 1").click()
+    expect(page.locator("#result-note")).to_have_text("k = 8, seed 1")
+
+
 def test_a_link_shows_the_same_picture_paused_and_back_undoes(page, new_page):
     open_lab(page, "input=cat&position=true&view=segments&step=0")
     with new_run(page):
@@ -168,13 +175,14 @@ def test_presenting_takes_a_clickers_keys(page):
     for key, step in [("PageDown", 1), ("ArrowRight", 2), ("PageUp", 1), ("ArrowLeft", 0)]:
         page.keyboard.press(key)
         expect_step(page, step)
+    expect(page.locator("#runs")).to_be_hidden()
     with new_run(page):
         press(page, "Rerun with new seed")
+    expect(page.locator("#runs")).to_be_visible()
     page.keyboard.press("Space")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
-    expect(page.locator("#runs")).to_be_hidden()
     page.get_by_role("radio", name="Runs", exact=True).click()
-    expect(page.locator("#runs")).to_be_visible()
+    expect(page.locator("#runs")).to_be_hidden()
     page.keyboard.press("Escape")
     expect(page.locator(".masthead")).to_be_visible()
 
@@ -182,11 +190,12 @@ def test_presenting_takes_a_clickers_keys(page):
 def test_every_thing_to_try_works_on_a_phone(new_page):
     page = new_page(**PHONE)
     open_lab(page, "step=0")
-    for link in page.locator("[data-setup]").all():
+    for link in page.locator("#lesson-parts a").all():
         choose(page, "Things to try")
         link.tap()
         settle(page)
         expect(page.locator("#result")).to_be_in_viewport()
+        expect(page.locator("#guide")).to_contain_text(link.get_attribute("data-question"))
         expect(page.locator(".error")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") == 390
     address(page, input="blobs", method="hac")

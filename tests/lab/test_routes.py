@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from grabcat.cli import main
+from grabcat.lab.setup import LESSON_PARTS
 from tests.pictures import noise, to_bytes
 from tests.web.conftest import app, client  # noqa: F401
 
@@ -100,6 +101,6 @@ async def test_bad_input_names_its_cause(get, path, query, message):
 
 async def test_every_thing_to_try_opens(client):  # noqa: F811
     links = re.findall(r'href="([^"]+)" data-setup', (await client.get("/lab")).text)
-    assert len(links) == 12
+    assert len(links) == LESSON_PARTS
     for link in links:
         assert (await client.get(html.unescape(link))).status_code == 200

@@ -116,6 +116,27 @@ async def test_a_shared_photo_can_be_copied_but_not_changed(join, teacher):
     assert (await visitor.get(shared)).status_code == 404
 
 
+@pytest.mark.parametrize(
+    ("showing", "lands_on"),
+    [
+        ("/lab?input=scene&k=3&position=false&init=k-means%2B%2B", "/lab?k=3&init=k-means%2B%2B"),
+        ("/lab?k=0", "/lab?k=0"),
+        ("/evaluate?k=8", "/evaluate?k=8"),
+    ],
+)
+async def test_an_invitation_leaves_out_the_labs_defaults(enter, teacher, showing, lands_on):
+    invitation = await teacher.get("/class/invite", params={"next": showing})
+    link = re.search(rf'value="({URL}[^"]+)"', invitation.text)[1]
+    assert (await (await enter()).get(link)).headers["location"] == lands_on
+
+
+@pytest.mark.parametrize("path", ["/class", "/class/invite"])
+async def test_a_link_that_no_phone_can_open_says_so(app, teacher, path):
+    assert "Only this computer" not in (await teacher.get(path)).text
+    app.state.gate.classroom_url = "http://127.0.0.1:8000"
+    assert "Only this computer" in (await teacher.get(path)).text
+
+
 async def test_a_shared_dataset_can_be_copied(join, teacher):
     visitor, dataset = await join(), (await furnish(teacher))["dataset_id"]
     await teacher.put(f"/class/shared/dataset/{dataset}", data={"shared": "true"})
