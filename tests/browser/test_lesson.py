@@ -115,7 +115,7 @@ def test_the_lesson_by_keyboard_with_a_student(enter, classroom):
     expect(teacher.locator("#result-note")).to_contain_text("with position")
     for title in ("Be fooled by light", "Set a trap", "Break k-means"):
         go_on_to(teacher, title)
-    expect(teacher.get_by_label("Start", exact=True)).to_be_hidden()
+        expect(teacher.get_by_label("Start", exact=True)).to_be_hidden()
     expect(teacher.locator("#rival-note")).to_contain_text("J = ")
     assert not np.array_equal(painted(teacher, "#rival"), painted(teacher))
     go_on_to(teacher, "Grow a tree")
@@ -134,6 +134,16 @@ def test_the_lesson_by_keyboard_with_a_student(enter, classroom):
         student.get_by_role("link", name="Indexed PNG").tap()
     saved = from_bytes(started.value.path().read_bytes())
     assert (saved.shape, np.unique(saved).tolist()) == ((40, 60), [0, 1])
+
+
+def test_renewing_the_link_keeps_the_keyboards_place(new_page, tmp_path):
+    with Server(tmp_path, "--classroom", "--host", "127.0.0.1") as server:
+        page = new_page()
+        page.goto(f"{server.links[0]}?next=/class")
+        page.on("dialog", lambda confirmation: confirmation.accept())
+        press_by_keyboard(page, "Renew the link")
+        expect(page.get_by_role("textbox")).not_to_have_value(server.links[1])
+        expect(page.get_by_role("button", name="Renew the link")).to_be_focused()
 
 
 class Audit:
