@@ -3,10 +3,20 @@ import "./lib/dialogs.js";
 import { listenForDownloads } from "./lib/download.js";
 import { listenForUploads } from "./lib/upload.js";
 
+const YEAR_IN_SECONDS = 365 * 24 * 3600;
+
 // A link's secret must not stay on a projected screen.
 if (location.pathname.startsWith("/enter/")) history.replaceState(null, "", "/");
 listenForUploads();
 listenForDownloads();
+
+// A cookie, because the server picks the studio's page by it.
+document.addEventListener("click", ({ target }) => {
+  const mode = target.closest("[data-choose-mode]")?.dataset.chooseMode;
+  if (!mode) return;
+  // biome-ignore lint/suspicious/noDocumentCookie: cookieStore is withheld on plain HTTP
+  document.cookie = `mode=${mode}; path=/; max-age=${YEAR_IN_SECONDS}; samesite=lax`;
+});
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) {

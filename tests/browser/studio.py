@@ -21,7 +21,7 @@ def choose_file(page, button, file):
 
 def open_photo(page, file, start="/"):
     page.goto(start)
-    choose_file(page, "Choose a photo", file)
+    choose_file(page, "Segment a photo", file)
     wait_for_picture(page)
 
 

@@ -1,6 +1,7 @@
 import re
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -12,7 +13,6 @@ from tests.browser.studio import (
     choose,
     choose_file,
     expect_share,
-    open_photo,
     place,
 )
 from tests.pictures import from_bytes, squares, to_bytes
@@ -21,8 +21,8 @@ CAT, CAT_MASK = sitting_cat(Size(600, 400))
 
 
 def open_cutout(page, pixels):
-    open_photo(page, as_upload(to_bytes(pixels)))
-    page.get_by_role("link", name="Cut out").click()
+    page.goto("/")
+    choose_file(page, "Choose a photo", as_upload(to_bytes(pixels)))
     expect(page.locator("#composite")).to_be_visible()
 
 
@@ -53,10 +53,26 @@ def empty_squares(page):
 def test_opens_with_the_subject_guessed_and_is_remembered(page):
     open_cutout(page, CAT)
     assert not re.search("cluster|k-means|HAC|segment", page.locator("main").inner_text(), re.I)
+    expect(page.locator("main").get_by_role("button")).to_have_text(["Undo", "", "Save"])
+    expect(page.get_by_text("Homework")).to_have_count(0)
     assert ((save(page, "Cut-out")[..., 3] > 127) == CAT_MASK).mean() > 0.98
     choose_file(page, "Open a photo", as_upload(to_bytes(squares()), "next.png"))
     expect(page).to_have_title(re.compile("next.png"))
     expect(page.get_by_role("radio", name="Keep")).to_be_checked()
+
+
+@pytest.mark.parametrize(
+    ("answer", "mode"), [("Just cut it out", "cutout"), ("Stay here", "segment")]
+)
+def test_a_newcomer_who_tries_a_sample_is_asked_once(page, answer, mode):
+    for first_time in (True, False):
+        page.goto("/")
+        page.get_by_role("button", name="Balloons Generated").click()
+        if first_time:
+            page.get_by_role("link", name=answer).click()
+            page.wait_for_url(f"**/*?mode={mode}")
+        expect(page.locator("#studio[data-revision]")).to_have_attribute("data-mode", mode)
+        expect(page.get_by_role("link", name=answer)).to_have_count(0)
 
 
 def test_clicks_markers_box_and_eraser(page):

@@ -53,6 +53,7 @@ def _segment_context(request: Request, image: StoredImage, model: ModelStatus) -
         # The default segments are quick, so they come with the page, ahead of its scripts.
         "fresh": settings == DEFAULT_SETTINGS
         and image.saved_settings == DEFAULT_SETTINGS.model_dump(mode="json"),
+        "undecided": not request.query_params and "mode" not in request.cookies,
         "notices": notices,
         "views": {name: view for name, view in VIEWS.items() if name != "labels"},
         "pins": list_pins(image),
