@@ -16,13 +16,13 @@ from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import cover
 from grabcat.imaging.write import encode
 from grabcat.runtime.arrays import Pixels
-from grabcat.runtime.errors import ConflictError, InputError, TooLargeError
+from grabcat.runtime.errors import ConflictError, InputError, NotFoundError, TooLargeError
 from grabcat.store.backgrounds import Background, find_background
-from grabcat.store.compositions import Composition, Origin, get_composition
+from grabcat.store.compositions import Composition, Origin, StoredLayer, get_composition
 from grabcat.store.database import new_id
 from grabcat.store.exports import cutout_of, scene_of
-from grabcat.store.files import adding_file, delete_files
-from grabcat.store.images import StoredImage, get_image
+from grabcat.store.files import adding_file, delete_files, file_path
+from grabcat.store.images import StoredImage, get_image, list_images
 from grabcat.store.selections import Selection
 
 MOST_LAYERS = 12
@@ -52,8 +52,7 @@ def compose(image: StoredImage) -> Composition:
 
 def add_layer(composition: Composition, image: StoredImage) -> None:
     """Put the photo's selection in front; if it has none, its guessed subject."""
-    if len(composition.layers) >= MOST_LAYERS:
-        raise TooLargeError(f"A composition holds {MOST_LAYERS} layers. Delete one first.")
+    _check_room_for_layer(composition)
     if not (selection := Selection.of(image)).mask().any():
         selection.apply(ChangeAll(action="guess"))
     cutout = cutout_of(image)
@@ -79,9 +78,31 @@ def arrange(
 
 
 def remove_layer(composition: Composition, layer_id: str) -> None:
-    delete_files(composition.workspace, [composition.find_layer(layer_id).id])
+    """The layer leaves the disk at once, and lingers only in the cache, for `restore_layer`."""
+    workspace, layer = composition.workspace, composition.find_layer(layer_id)
+    workspace.store.cache.get(
+        (composition.cache_owner, layer.id),
+        lambda: (layer, file_path(workspace, layer.id).read_bytes()),
+    )
+    delete_files(workspace, [layer.id])
     with _changing(composition):
         pass
+
+
+def restore_layer(composition: Composition, layer_id: str, revision: int | None) -> None:
+    """Put a deleted layer back, in front and under a new id."""
+
+    def forgotten() -> tuple[StoredLayer, bytes]:
+        raise NotFoundError("That layer can no longer be brought back. Add its photo again.")
+
+    if any(layer.id == layer_id for layer in composition.layers):
+        return
+    workspace = composition.workspace
+    layer, png = workspace.store.cache.get((composition.cache_owner, layer_id), forgotten)
+    _check_room_for_layer(composition)
+    if layer.source not in {image.id for image in list_images(workspace, "photo")}:
+        layer = layer.model_copy(update={"source": None})
+    _store_layer(composition, layer, io.BytesIO(png), revision)
 
 
 def set_background(composition: Composition, choice: Background) -> None:
@@ -122,6 +143,11 @@ def _replace_background(
         delete_files(composition.workspace, [composition.background_file])
 
 
+def _check_room_for_layer(composition: Composition) -> None:
+    if len(composition.layers) >= MOST_LAYERS:
+        raise TooLargeError(f"A composition holds {MOST_LAYERS} layers. Delete one first.")
+
+
 def _insert_layer(composition: Composition, image: StoredImage, layer: Layer) -> None:
     steps = Selection.of(image).history().values()
     used = {str(step["settings"]): step["settings"] for step in steps if "settings" in step}
@@ -132,13 +158,24 @@ def _insert_layer(composition: Composition, image: StoredImage, layer: Layer) ->
         actions=list(dict.fromkeys(step["action"] for step in steps)),
         settings=list(used.values()),
     )
-    with adding_file(image.workspace, _as_png(layer.pixels)) as file_id, _changing(composition):
-        image.workspace.database.write(
+    width, height = Size.of(layer.pixels)
+    stored = StoredLayer(
+        id="", source=image.id, width=width, height=height, origin=origin, placement=layer.placement
+    )
+    _store_layer(composition, stored, _as_png(layer.pixels))
+
+
+def _store_layer(
+    composition: Composition, layer: StoredLayer, png: io.BytesIO, revision: int | None = None
+) -> None:
+    """Put `layer` in front. Its id becomes that of its new file."""
+    with adding_file(composition.workspace, png) as file_id, _changing(composition, revision):
+        composition.workspace.database.write(
             """INSERT INTO layers
             SELECT ?1, ?2, coalesce(max(position) + 1, 0), ?3, ?4, ?5, ?6, ?7
             FROM layers WHERE composition = ?2""",
-            *(file_id, composition.id, image.id, *Size.of(layer.pixels)),
-            *(origin.model_dump_json(), layer.placement.model_dump_json()),
+            *(file_id, composition.id, layer.source, layer.width, layer.height),
+            *(layer.origin.model_dump_json(), layer.placement.model_dump_json()),
         )
 
 

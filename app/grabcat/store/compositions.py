@@ -54,6 +54,10 @@ class Composition:
     def full_size(self) -> Size:
         return full_size(self.frame, [(layer.height, layer.placement) for layer in self.layers])
 
+    @property
+    def cache_owner(self) -> tuple[str, str]:
+        return self.workspace.id, self.id
+
     def find_layer(self, layer_id: str) -> StoredLayer:
         for layer in self.layers:
             if layer.id == layer_id:
@@ -83,6 +87,7 @@ class Composition:
         delete_files(self.workspace, [*files, self.background_file or ""])
         self.workspace.database.write("DELETE FROM compositions WHERE id = ?", self.id)
         self.workspace.database.erase_history()
+        self.workspace.store.cache.forget(self.cache_owner)
 
     def _pixels(self, file_id: str, screen: bool) -> Pixels:
         cache, owner = self.workspace.store.cache, (self.workspace.id, file_id)

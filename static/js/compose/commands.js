@@ -12,9 +12,9 @@ const COMMANDS = {
   backward: () => composition.reorder(-1),
   undo: () => composition.undo(),
   delete() {
-    const { id, origin } = composition.active;
-    if (!confirm(`Delete the layer ${origin.name}?`)) return;
-    composition.rebuild("Deleting", `/layers/${id}`, { method: "DELETE" });
+    composition.deleteLayer(composition.active.id);
+    // The layer may have had the focus, and this is where a slip is mended.
+    tools.querySelector('[data-command="undo"]').focus();
   },
 };
 const KEYS = {
@@ -34,6 +34,11 @@ const KEYS = {
   Backspace: COMMANDS.delete,
 };
 
+function commandFor({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+  if (ctrlKey || metaKey) return key === "z" && !shiftKey ? COMMANDS.undo : null;
+  return composition.active && !altKey ? KEYS[key] : null;
+}
+
 tools.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-command], [data-toggle]");
   if (!button || button.ariaDisabled === "true") return;
@@ -42,10 +47,10 @@ tools.addEventListener("click", ({ target }) => {
 });
 frame.addEventListener("focusin", ({ target }) => composition.activate(target.dataset.layer));
 document.addEventListener("keydown", (event) => {
-  if (!composition.active || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (!(event.key in KEYS) || event.target.closest("input, dialog")) return;
+  const command = commandFor(event);
+  if (!command || event.target.closest("input, textarea, dialog")) return;
   event.preventDefault();
-  KEYS[event.key]();
+  if (!(event.repeat && command === COMMANDS.delete)) command();
 });
 // Saving on release makes a held key one step to undo.
 document.addEventListener("keyup", () => composition.save());

@@ -1,6 +1,6 @@
 // The composition as this page knows it, and saving changes to it.
 
-import { showError, startTask } from "../lib/feedback.js";
+import { clearError, showError, startTask } from "../lib/feedback.js";
 import { requestJson } from "../lib/http.js";
 import { clamp } from "../lib/numbers.js";
 import { saveInTurn } from "../lib/saving.js";
@@ -14,14 +14,16 @@ class Composition extends EventTarget {
   api = `/api/compositions/${this.state.id}`;
   #activeId = this.state.layers.at(-1)?.id;
   #saved = this.#placements();
-  #earlier = [];
+  #undoSteps = [];
+  /** A restored layer has a new id, while older steps know it by the one before. */
+  #restoredAs = new Map();
 
   get active() {
     return this.state.layers.find(({ id }) => id === this.#activeId);
   }
 
   get canUndo() {
-    return this.#earlier.length > 0;
+    return this.#undoSteps.length > 0;
   }
 
   activate(id) {
@@ -49,56 +51,99 @@ class Composition extends EventTarget {
   }
 
   save() {
-    if (JSON.stringify(this.#saved) === JSON.stringify(this.#placements())) return;
-    this.#earlier.push(this.#saved);
-    this.#send();
+    const [before, now, state] = [this.#saved, this.#placements(), this.state];
+    if (JSON.stringify(before) === JSON.stringify(now)) return;
+    this.#saved = now;
+    this.dispatchEvent(new Event("change"));
+    this.#inTurn("Saving", async () => {
+      const answer = await this.#arrange(now);
+      this.#undoSteps.push(async () => this.#take(await this.#arrange(before)));
+      // Taking the answer would jerk a layer that has moved on since, so only do it if need be.
+      if (this.state !== state) return this.#take(answer);
+      const { revision, width, height } = answer;
+      Object.assign(state, { revision, width, height });
+      this.dispatchEvent(new Event("change"));
+    });
+  }
+
+  addLayer(image) {
+    return this.#inTurn("Cutting out", async () => {
+      const answer = await this.#ask("POST", "/layers", { image });
+      const { id } = answer.layers.at(-1);
+      this.#undoSteps.push(async () => this.#take(await this.#delete(id)));
+      this.#take(answer, id);
+    });
+  }
+
+  deleteLayer(id) {
+    return this.#inTurn("Deleting", async () => {
+      const before = this.#placements();
+      if (!(id in before)) return;
+      const answer = await this.#delete(id);
+      this.#undoSteps.push(() => this.#restore(id, before));
+      this.#take(answer);
+    });
+  }
+
+  setBackground(background) {
+    const put = (choice) => this.#ask("PUT", "/background", { background: choice });
+    return this.#inTurn("Changing the background", async () => {
+      const before = this.state.background;
+      if (background === before) return;
+      const answer = await put(background);
+      this.#undoSteps.push(async () => this.#take(await put(before)));
+      this.#take(answer);
+    });
   }
 
   undo() {
-    const byId = new Map(this.state.layers.map((layer) => [layer.id, layer]));
-    this.state.layers = Object.entries(this.#earlier.pop()).map(([id, placement]) =>
-      Object.assign(byId.get(id), { placement }),
-    );
-    this.#send();
-  }
-
-  /** A change that only the server can make, such as adding a layer. */
-  rebuild(label, path, options) {
-    return this.#inTurn(label, async () => this.#take(await requestJson(this.api + path, options)));
+    return this.#inTurn("Undoing", () => this.#undoSteps.pop()?.());
   }
 
   #placements() {
     return Object.fromEntries(this.state.layers.map(({ id, placement }) => [id, placement]));
   }
 
-  #send() {
-    const json = this.#placements();
-    this.#saved = json;
-    this.dispatchEvent(new Event("change"));
-    this.#inTurn("Saving", async () => {
-      const url = `${this.api}/layers?revision=${this.state.revision}`;
-      const { revision, width, height } = await requestJson(url, { method: "PUT", json });
-      Object.assign(this.state, { revision, width, height });
-      this.dispatchEvent(new Event("saved"));
-    });
+  #currentId(id) {
+    return this.#restoredAs.has(id) ? this.#currentId(this.#restoredAs.get(id)) : id;
   }
 
-  #take(state) {
-    const known = new Set(this.state.layers.map(({ id }) => id));
-    const sameLayers =
-      state.layers.length === known.size && state.layers.every(({ id }) => known.has(id));
+  #ask(method, path, json) {
+    return requestJson(this.api + path, { method, json });
+  }
+
+  /** Layers may have come or gone since `placements` were noted; new ones stay in front. */
+  #arrange(placements) {
+    const present = this.#placements();
+    const noted = Object.entries(placements)
+      .map(([id, placement]) => [this.#currentId(id), placement])
+      .filter(([id]) => id in present);
+    const json = Object.fromEntries(noted);
+    for (const id in present) json[id] ??= present[id];
+    return this.#ask("PUT", `/layers?revision=${this.state.revision}`, json);
+  }
+
+  #delete(id) {
+    return this.#ask("DELETE", `/layers/${this.#currentId(id)}`);
+  }
+
+  async #restore(id, placements) {
+    this.state = await this.#ask("POST", `/layers/${id}/restore?revision=${this.state.revision}`);
+    this.#restoredAs.set(id, this.state.layers.at(-1).id);
+    this.#take(await this.#arrange(placements), this.#currentId(id));
+  }
+
+  #take(state, activeId = this.#activeId) {
     this.state = state;
     this.#saved = this.#placements();
-    if (!sameLayers) {
-      this.#earlier = [];
-      this.#activeId = state.layers.at(-1)?.id;
-    }
-    for (const name of ["rebuilt", "change", "saved"]) this.dispatchEvent(new Event(name));
+    this.#activeId = activeId in this.#saved ? activeId : state.layers.at(-1)?.id;
+    for (const name of ["rebuilt", "change"]) this.dispatchEvent(new Event(name));
   }
 
   #inTurn(label, work) {
     return saveInTurn(async () => {
       const task = startTask(label);
+      clearError(frame);
       try {
         await work();
       } catch (error) {

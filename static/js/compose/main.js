@@ -1,5 +1,5 @@
 // The composition page's panel: its layers, background and saving.
-import { listenForBackgrounds } from "../lib/background-picker.js";
+import { listenForBackgrounds, markBackground } from "../lib/background-picker.js";
 import htmx from "../lib/fragments.js";
 import { listenForSaving } from "../lib/save-dialog.js";
 import { focusLayer } from "./canvas.js";
@@ -23,9 +23,10 @@ function showSize() {
   document.getElementById("full-size").textContent = `Full size is ${width} × ${height}.`;
 }
 
-function addLayer(image) {
+async function addLayer(image) {
   adder.open = false;
-  composition.rebuild("Cutting out", "/layers", { method: "POST", json: { image } });
+  await composition.addLayer(image);
+  if (composition.active) focusLayer(composition.active.id);
 }
 
 list.addEventListener("click", ({ target }) => {
@@ -37,18 +38,13 @@ adder.addEventListener("click", ({ target }) => {
   if (image) addLayer(image);
 });
 adder.addEventListener("uploaded", ({ detail }) => addLayer(detail.id));
-listenForBackgrounds((background) => {
-  composition.rebuild("Changing the background", "/background", {
-    method: "PUT",
-    json: { background },
-  });
-});
+listenForBackgrounds((background) => composition.setBackground(background));
 composition.addEventListener("change", markList);
-composition.addEventListener("saved", showSize);
+composition.addEventListener("change", showSize);
 composition.addEventListener("rebuilt", async () => {
+  markBackground(composition.state.background);
   await htmx.ajax("GET", `${location.pathname}/layers`, { target: list, source: list });
   markList();
 });
 listenForSaving();
-showSize();
 composition.activate(composition.active?.id);

@@ -1,22 +1,39 @@
 // The row of backgrounds, with its colour well and upload button.
 import htmx from "./fragments.js";
 
-export function listenForBackgrounds(choose) {
-  const row = document.getElementById("backgrounds");
+const row = document.getElementById("backgrounds");
 
-  function chooseColour(well) {
-    Object.assign(well.previousElementSibling, { value: well.value, checked: true });
-    choose(well.value);
+/** The thumbnails are small, and their titles need a mouse. */
+function nameChoice() {
+  const label = document.getElementById("background-name");
+  if (label) label.textContent = row.querySelector(":checked")?.ariaLabel ?? "";
+}
+
+/** Show `background` as the chosen one, without choosing it. */
+export function markBackground(background) {
+  const well = document.getElementById("background-colour");
+  if (background.startsWith("#")) well.value = well.previousElementSibling.value = background;
+  for (const radio of row.querySelectorAll("[type=radio]")) {
+    radio.checked = radio.value === background;
+  }
+  nameChoice();
+}
+
+export function listenForBackgrounds(choose) {
+  function pick({ value }) {
+    markBackground(value);
+    choose(value);
   }
 
-  row.addEventListener("change", ({ target }) => {
-    if (target.type === "color") chooseColour(target);
-    else choose(target.value);
-  });
+  row.addEventListener("change", ({ target }) => pick(target));
   // Opening the well already chooses its colour, since closing it unchanged fires nothing.
-  row.addEventListener("click", ({ target }) => target.type === "color" && chooseColour(target));
-  row.addEventListener("uploaded", ({ detail }) => {
+  row.addEventListener("click", ({ target }) => target.type === "color" && pick(target));
+  row.addEventListener("uploaded", async ({ detail }) => {
     choose(`image:${detail.id}`);
-    htmx.ajax("GET", `/backgrounds?chosen=image:${detail.id}`, { target: row, source: row });
+    await htmx.ajax("GET", `/backgrounds?chosen=image:${detail.id}`, { target: row, source: row });
+    // The upload button, which had the focus, has been replaced.
+    row.querySelector(":checked")?.focus();
+    nameChoice();
   });
+  nameChoice();
 }

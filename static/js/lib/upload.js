@@ -52,10 +52,12 @@ function upload(file, role, cause) {
   });
 }
 
-function openPhoto(event, files) {
+/** A dropped or pasted file. The page's `data-upload-home` may give it a role. */
+function receive(event, files) {
   if (!files.length || event.defaultPrevented) return;
   event.preventDefault();
-  upload(files[0], "photo", document.querySelector("[data-upload-home]"));
+  const home = document.querySelector("[data-upload-home]");
+  upload(files[0], home?.dataset.uploadHome || "photo", home);
 }
 
 export function listenForUploads() {
@@ -71,7 +73,7 @@ export function listenForUploads() {
     if (picker.files.length) upload(picker.files[0], opener?.dataset.upload ?? "photo", opener);
     picker.value = "";
   });
-  document.addEventListener("paste", (event) => openPhoto(event, event.clipboardData.files));
+  document.addEventListener("paste", (event) => receive(event, event.clipboardData.files));
   document.addEventListener("dragover", (event) => {
     if (!event.dataTransfer.types.includes("Files") || event.defaultPrevented) return;
     event.preventDefault();
@@ -82,6 +84,6 @@ export function listenForUploads() {
   });
   document.addEventListener("drop", (event) => {
     hint.hidden = true;
-    openPhoto(event, event.dataTransfer.files);
+    receive(event, event.dataTransfer.files);
   });
 }

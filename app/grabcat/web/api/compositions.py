@@ -123,6 +123,16 @@ async def delete_layer(composition: OwnComposition, jobs: Jobs, layer_id: str) -
     return await _change(composition, jobs, lambda: composing.remove_layer(composition, layer_id))
 
 
+@router.post("/{composition_id}/layers/{layer_id}/restore")
+async def restore_layer(
+    composition: OwnComposition, jobs: Jobs, layer_id: str, revision: int | None = None
+) -> CompositionInfo:
+    """Put a recently deleted layer back, in front and under a new id."""
+    return await _change(
+        composition, jobs, lambda: composing.restore_layer(composition, layer_id, revision)
+    )
+
+
 @router.get("/{composition_id}/layers/{layer_id}", **PICTURE)
 async def get_layer_picture(
     composition: OwnComposition,
