@@ -6,7 +6,8 @@ const row = document.getElementById("backgrounds");
 /** The thumbnails are small, and their titles need a mouse. */
 function nameChoice() {
   const label = document.getElementById("background-name");
-  if (label) label.textContent = row.querySelector(":checked")?.ariaLabel ?? "";
+  const radio = row.querySelector(':checked:not([value="none"])');
+  if (label) label.textContent = radio?.ariaLabel ?? "";
 }
 
 /** Show `background` as the chosen one, without choosing it. */

@@ -27,7 +27,9 @@ export function listenForDownloads() {
     event.preventDefault();
     if (link.ariaDisabled === "true") return;
     runTask("Preparing the download", link, async (signal) => {
-      saveFile(await fetchFile(link.href, signal));
+      const file = await fetchFile(link.href, signal);
+      saveFile(file);
+      link.dispatchEvent(new CustomEvent("downloaded", { detail: file, bubbles: true }));
     });
   });
 }

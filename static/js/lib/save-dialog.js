@@ -54,6 +54,9 @@ export function listenForSaving() {
     .querySelector("[data-share]")
     .addEventListener("click", () => runTask("Preparing", form, share));
   form.addEventListener("change", refresh);
+  form.addEventListener("downloaded", ({ detail: file }) => {
+    status.textContent = `Look for ${file.name} in your downloads.`;
+  });
   document.addEventListener("click", ({ target }) => {
     const opener = target.closest("[data-save]");
     if (!opener || opener.ariaDisabled === "true") return;
