@@ -15,7 +15,7 @@ frame.addEventListener("pointerdown", (event) => {
   if (event.target.closest(".marker") || event.button === 2) return;
   frame.setPointerCapture(event.pointerId);
   pointers.set(event.pointerId, placeOf(event));
-  const draws = pointers.size === 1 && event.button === 0 && chosen("tool") !== "move";
+  const draws = pointers.size === 1 && event.button === 0 && chosen("tool") !== "pan";
   path = draws ? [photoPoint(event.clientX, event.clientY)] : null;
   if (path) showSketch(path);
   else clearSketch();

@@ -1,7 +1,7 @@
 // Working on the photo by keyboard, with a cross in place of the pointer.
 import { clamp } from "../lib/numbers.js";
 import { chosen, frame, size } from "../studio/elements.js";
-import { previewAt } from "./preview.js";
+import { previewAt } from "./click-preview.js";
 import { showSketch, useTool } from "./tools.js";
 import { pan, placeAt, zoom } from "./viewport.js";
 
@@ -25,6 +25,7 @@ function move([across, down]) {
 }
 
 function press() {
+  if (chosen("tool") === "pan") return;
   if (chosen("tool") === "box" && !corner) {
     corner = point;
     return;

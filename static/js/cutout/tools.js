@@ -5,11 +5,14 @@ import { selection } from "../studio/selection.js";
 import { learnedClick } from "./model.js";
 
 const HINTS = {
-  smart: ["Click or scribble on what is missing.", "Click or scribble on what should go."],
+  smart: [
+    "What is bright stays. Click or scribble to add more.",
+    "What is dark goes. Click or scribble to remove more.",
+  ],
   learned: ["Click a thing to keep it.", "Click a thing to remove it."],
   box: ["Drag a box round a thing to keep it.", "Drag a box to remove all that is in it."],
   brush: ["Paint exactly what to keep.", "Erase exactly what should go."],
-  move: ["Drag to move the zoomed photo.", "Drag to move the zoomed photo."],
+  pan: ["Drag to move the zoomed photo.", "Drag to move the zoomed photo."],
 };
 const MOST_POINTS = 2000;
 const sketch = document.querySelector("#sketch path");

@@ -10,14 +10,13 @@ import { selection } from "./selection.js";
 // Matting the preview waits for the click before it to be painted.
 const SETTLE_MS = 60;
 const preview = document.getElementById("composite");
-const arrange = document.getElementById("arrange");
 const nextSignal = latestOnly();
 
 async function refresh() {
   const signal = nextSignal();
   const empty = selection.isEmpty;
   document.dispatchEvent(new Event("composite-changed"));
-  for (const control of [arrange, ...studio.querySelectorAll("[data-needs-selection]")]) {
+  for (const control of studio.querySelectorAll("[data-needs-selection]")) {
     control.ariaDisabled = empty;
   }
   try {
@@ -42,16 +41,18 @@ async function save(part, json) {
   }
 }
 
+async function startComposition(signal) {
+  await allSaved();
+  const json = { image: studio.dataset.image };
+  const { id } = await requestJson("/api/compositions", { method: "POST", json, signal });
+  location.assign(`/compose/${id}`);
+}
+
 listenForBackgrounds((background) => save("background", { background }));
 document.getElementById("finish").addEventListener("change", () => {
   save("finish", { edges: chosen("edges"), frame: chosen("frame") });
 });
-arrange.addEventListener("click", () =>
-  runTask("Cutting out", arrange, async (signal) => {
-    await allSaved();
-    const json = { image: studio.dataset.image };
-    const { id } = await requestJson("/api/compositions", { method: "POST", json, signal });
-    location.assign(`/compose/${id}`);
-  }),
-);
+for (const button of studio.querySelectorAll("[data-arrange]")) {
+  button.addEventListener("click", () => runTask("Cutting out", button, startComposition));
+}
 selection.addEventListener("saved", refresh);
