@@ -19,6 +19,19 @@ def choose_file(page, button, file):
     chooser.value.set_files(file)
 
 
+def give_file(page, way, content, name):
+    """`way` is "drop" or "paste"."""
+    page.evaluate(
+        """([way, bytes, name]) => {
+            const data = new DataTransfer();
+            data.items.add(new File([Uint8Array.from(bytes)], name));
+            document.dispatchEvent(way === "drop" ? new DragEvent(way, { dataTransfer: data })
+                : new ClipboardEvent(way, { clipboardData: data }));
+        }""",
+        [way, list(content), name],
+    )
+
+
 def open_photo(page, file, start="/"):
     page.goto(start)
     choose_file(page, "Segment a photo", file)
@@ -65,3 +78,20 @@ def download(page, name):
 def expect_share(page, percent):
     text = f"{percent}% of the photo is selected." if percent else "Nothing is selected yet."
     expect(page.locator("#selection-summary")).to_have_text(text)
+
+
+def save(page, *choices):
+    page.get_by_role("button", name="Save", exact=True).click()
+    for name in choices:
+        choose(page, name)
+    with page.expect_download() as started:
+        page.get_by_role("link", name="Download", exact=True).click()
+    page.get_by_role("button", name="Close").click()
+    return from_bytes(started.value.path().read_bytes())
+
+
+def drag(page, start, end):
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)
+    page.mouse.up()

@@ -1,21 +1,21 @@
 import re
 
-import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.scenes import balloons, sitting_cat
+from grabcat.imaging.scenes import sitting_cat
 from tests.browser.studio import (
     PHONE,
     as_upload,
     choose,
     choose_file,
+    drag,
     expect_share,
     place,
+    save,
 )
-from tests.pictures import from_bytes, squares, to_bytes
+from tests.pictures import squares, to_bytes
 
 CAT, CAT_MASK = sitting_cat(Size(600, 400))
 
@@ -24,23 +24,6 @@ def open_cutout(page, pixels):
     page.goto("/")
     choose_file(page, "Choose a photo", as_upload(to_bytes(pixels)))
     expect(page.locator("#composite")).to_be_visible()
-
-
-def save(page, *choices):
-    page.get_by_role("button", name="Save", exact=True).click()
-    for name in choices:
-        choose(page, name)
-    with page.expect_download() as started:
-        page.get_by_role("link", name="Download", exact=True).click()
-    page.get_by_role("button", name="Close").click()
-    return from_bytes(started.value.path().read_bytes())
-
-
-def drag(page, start, end):
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(*end, steps=4)
-    page.mouse.up()
 
 
 def empty_squares(page):
@@ -125,41 +108,3 @@ def test_the_picture_can_be_copied(new_page):
     page.get_by_role("button", name="Copy").click()
     expect(page.get_by_text("Copied.")).to_be_visible()
     assert page.evaluate("async () => (await navigator.clipboard.read())[0].types") == ["image/png"]
-
-
-def test_a_composition_reopens_and_exports_as_it_looks(page):
-    open_cutout(page, CAT)
-    choose(page, "Sunset")
-    page.get_by_text("More tools").click()
-    page.get_by_role("button", name="Arrange").click()
-    page.get_by_text("Add a cut-out").click()
-    choose_file(
-        page, "Upload a photo", as_upload(to_bytes(balloons(Size(600, 400)).pixels), "b.png")
-    )
-    expect(page.locator("#layers li")).to_have_count(2)
-    drag(page, place(page, 0.5, 0.5), place(page, 0.4, 0.45))
-    for handle, shift in [("scale", (60, 60)), ("rotate", (70, 0))]:
-        box = page.locator(f"[data-handle={handle}]").first.bounding_box()
-        middle = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
-        drag(page, middle, middle + shift)
-    page.keyboard.press("PageDown")
-    page.locator("#layers").get_by_role("button", name="picture.png").click()
-    for key in ["f", "-", "-", "[", "ArrowRight"]:
-        page.keyboard.press(key)
-    for name in ("Shadow", "Match light"):
-        page.get_by_role("button", name=name).click()
-    exported = save(page)
-
-    page.reload()
-    state = page.request.get(page.url.replace("/compose/", "/api/compositions/")).json()
-    back, front = (layer["placement"] for layer in state["layers"])
-    assert back["rotation"] > 5 and (front["rotation"], front["flip"]) == (-5, True)
-    page.mouse.click(*place(page, 0.99, 0.99))
-    page.wait_for_load_state("networkidle")
-    shown = from_bytes(page.locator("#frame").screenshot())[..., :3]
-    small = [
-        np.asarray(Image.fromarray(one).resize((240, 160), Image.BOX), int)
-        for one in (shown, exported)
-    ]
-    difference = np.abs(small[0] - small[1])[2:-2, 2:-2]
-    assert difference.mean() < 1.5 and (difference > 40).mean() < 0.002

@@ -13,6 +13,7 @@ from tests.browser.studio import (
     choose_file,
     download,
     expect_share,
+    give_file,
     new_result,
     open_photo,
     open_squares,
@@ -161,15 +162,7 @@ def test_errors_appear_and_the_work_stays(page):
 @pytest.mark.parametrize("way", ["drop", "paste"])
 def test_dropping_or_pasting_opens_a_photo(page, way):
     page.goto("/")
-    page.evaluate(
-        """([way, bytes]) => {
-            const data = new DataTransfer();
-            data.items.add(new File([Uint8Array.from(bytes)], "given.png"));
-            document.dispatchEvent(way === "drop" ? new DragEvent(way, { dataTransfer: data })
-                : new ClipboardEvent(way, { clipboardData: data }));
-        }""",
-        [way, list(to_bytes(squares()))],
-    )
+    give_file(page, way, to_bytes(squares()), "given.png")
     expect(page.get_by_role("heading", name="given.png")).to_be_visible()
 
 
