@@ -10,6 +10,8 @@ RIM, SAUCER, SHADOW = (0.48, 0.35), (0.2, 0.6), (0.5, 0.72)
 with browser_page() as page, warm_server() as server:
     page.goto(server.url)
     page.get_by_role("button", name="Coffee").click()
+    page.get_by_role("link", name="Stay here").click()
+    page.wait_for_url("**/*?mode=segment")
     wait_for_picture(page)
     choose(page, "Beach")
     for spot in (RIM, SAUCER, SHADOW):
