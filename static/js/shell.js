@@ -1,6 +1,7 @@
 // What runs on every page.
 import "./lib/dialogs.js";
 import { listenForDownloads } from "./lib/download.js";
+import "./lib/menus.js";
 import { listenForUploads } from "./lib/upload.js";
 
 const YEAR_IN_SECONDS = 365 * 24 * 3600;
@@ -17,14 +18,3 @@ document.addEventListener("click", ({ target }) => {
   // biome-ignore lint/suspicious/noDocumentCookie: cookieStore is withheld on plain HTTP
   document.cookie = `mode=${mode}; path=/; max-age=${YEAR_IN_SECONDS}; samesite=lax`;
 });
-
-function closeMenus(except) {
-  for (const menu of document.querySelectorAll("details.menu[open]")) {
-    if (menu !== except) menu.open = false;
-  }
-}
-
-document.addEventListener("click", ({ target }) => {
-  closeMenus(target.closest(".menu-items > :is(a, button)") ? null : target.closest(".menu"));
-});
-document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());

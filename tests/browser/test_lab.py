@@ -15,8 +15,8 @@ from tests.browser.lab import (
     settle,
     spot,
 )
-from tests.browser.studio import PHONE, choose
-from tests.pictures import from_bytes
+from tests.browser.studio import PHONE, choose, give_file
+from tests.pictures import from_bytes, squares, to_bytes
 
 
 def test_opens_running_and_survives_new_input_in_mid_play(page):
@@ -199,3 +199,10 @@ def test_every_thing_to_try_works_on_a_phone(new_page):
         expect(page.locator(".error")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") == 390
     address(page, input="blobs", method="hac")
+
+
+def test_a_dropped_photo_stays_in_the_lab(page):
+    open_lab(page, "k=3")
+    give_file(page, "drop", to_bytes(squares()), "given.png")
+    page.wait_for_url("**/lab?*input=photo-*")
+    assert address(page)["k"] == "3"

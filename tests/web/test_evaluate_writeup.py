@@ -12,7 +12,7 @@ from PIL import Image
 
 from grabcat.evaluation.writeup.plain_text import latex, markdown, spreadsheet
 from grabcat.segmentation.custom import load_plugin
-from tests.data import ROOT
+from tests.data import ROOT, missing
 from tests.evaluation.client import imported, page_of, swept
 from tests.evaluation.datasets import tiny_dataset, zipped
 
@@ -87,8 +87,9 @@ async def test_the_pack_reproduces_itself_and_keeps_text_as_text(client, image, 
         assert np.abs(np.int16(kept) - np.int16(made)).mean() < 2
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdfLaTeX is not installed")
 async def test_the_table_compiles_and_runs_over_pages(client, tmp_path):
+    if not shutil.which("pdflatex"):
+        missing("pdfLaTeX is not installed")
     url = await imported(client, tiny_dataset(), name="Gâteaux 猫 ≠ 50%_{ą}.zip")
     await swept(
         client, url, {"values": {"k": list(range(1, 80))}, "settings": [{"preset": "best"}]}
@@ -138,3 +139,10 @@ def test_escaping():
     assert latex("a&b\n\\c") == r"a\&b \textbackslash{}c"
     assert latex("Ça e\u0301 猫 “ą”") == r"\c{C}a \'{e} ? ``a''"
     assert spreadsheet([["\t@a", "-1+2", "0.5"]]).decode("utf-8-sig") == '"\'@a","\'-1+2","0.5"\r\n'
+
+
+async def test_cut_out_mode_offers_homework_only_once_evaluate_is_opened(client, image):
+    studio = f"/studio/{image[-24:]}?mode=cutout"
+    assert "Homework" not in (await client.get(studio)).text
+    await client.get("/evaluate")
+    assert "Homework" in (await client.get(studio)).text

@@ -1,11 +1,10 @@
-// A photo that is opened here is clustered here, rather than in the studio.
+// A photo that is opened, dropped or pasted here is clustered here, rather than in the studio.
 import { addressAfter } from "./state.js";
 
 export function keepOpenedPhotos() {
-  // In this role the upload joins the library and is announced, but the page stays.
-  document.querySelector(".masthead [data-upload]").dataset.upload = "layer";
-  document.addEventListener("uploaded", ({ detail: image }) => {
+  document.addEventListener("uploaded", (event) => {
+    event.preventDefault();
     // Loading the page anew puts the photo among the inputs.
-    location.assign(addressAfter({ input: `photo-${image.id}`, step: null }));
+    location.assign(addressAfter({ input: `photo-${event.detail.id}`, step: null }));
   });
 }

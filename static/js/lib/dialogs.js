@@ -1,5 +1,5 @@
 // The page's one dialog for fragments: whatever htmx swaps into it is shown.
-import htmx from "./fragments.js";
+import "./fragments.js";
 
 export const dialog = document.getElementById("dialog");
 
@@ -10,7 +10,3 @@ document.addEventListener(
   "focusin",
   ({ target }) => target.matches("[data-select-all]") && target.select(),
 );
-document.getElementById("invite")?.addEventListener("click", ({ currentTarget: source }) => {
-  const query = new URLSearchParams({ next: location.pathname + location.search });
-  htmx.ajax("GET", `/class/invite?${query}`, { source, target: dialog });
-});

@@ -67,8 +67,8 @@ async def open_in_studio(
 ) -> Response:
     def address() -> str:
         settings = Settings.parse(find_trial(dataset, trial).saved_settings) if trial else None
-        query = f"?{urlencode(settings.as_text())}" if settings else ""
-        return f"/studio/{library_copy(dataset, pair)}{query}"
+        query = urlencode(settings.as_text() if settings else {"mode": "segment"})
+        return f"/studio/{library_copy(dataset, pair)}?{query}"
 
     return RedirectResponse(await jobs.heavy(address, memory_for(dataset.photo(pair))), 303)
 

@@ -33,10 +33,8 @@ opener.addEventListener("click", () => {
 });
 
 menu.addEventListener("keydown", (event) => {
-  if (!menu.open) return;
-  if (event.key === "Escape") opener.focus();
   // The studio's keys must not act on the photo while this is in use.
-  else event.stopPropagation();
+  if (menu.open && event.key !== "Escape") event.stopPropagation();
 });
 
 form.addEventListener("submit", async (event) => {
