@@ -14,8 +14,8 @@ from grabcat.cli.options import model_dir_option, plugin_option
 from grabcat.runtime.errors import InputError
 from grabcat.web.access.addresses import is_loopback, listen, url_of
 from grabcat.web.access.gate import Gate
-from grabcat.web.access.phone import server_config
 from grabcat.web.app import create_app
+from grabcat.web.serving import server_config
 
 
 @click.command()

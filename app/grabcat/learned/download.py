@@ -16,6 +16,11 @@ class ModelStatus(BaseModel):
     total: int = weights.FILE_BYTES
     problem: str | None = Field(None, description="Why the download failed.")
 
+    @property
+    def withheld(self) -> str | None:
+        """The name of the feature and preset that pages must not offer until the download."""
+        return None if self.state == "ready" else "learned"
+
 
 class Download:
     def __init__(self) -> None:

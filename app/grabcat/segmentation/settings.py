@@ -1,6 +1,6 @@
 """Everything that decides a segmentation: the form, the query, the JSON body and the options."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -20,6 +20,7 @@ from grabcat.clustering.hac import Linkage
 from grabcat.clustering.seeding import Init
 from grabcat.learned.weights import check_installed, is_installed
 from grabcat.runtime.errors import InputError
+from grabcat.runtime.validation import describe_errors
 from grabcat.segmentation.choices import Weighted, parse_features, parse_normalization
 from grabcat.segmentation.normalization import Normalization
 
@@ -196,20 +197,6 @@ class Settings(BaseModel):
 
     def nearest_preset(self) -> str:
         return min(PRESETS, key=lambda preset: len(self.changes_from(preset)))
-
-
-def describe_errors(errors: Sequence[Mapping[str, Any]]) -> str:
-    """Pydantic's errors as sentences."""
-
-    def describe(error: Mapping[str, Any]) -> str:
-        if error["type"] == "value_error":
-            return str(error["ctx"]["error"])
-        name = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "input")
-        if error["type"] == "extra_forbidden":
-            return f"There is no setting called {name}."
-        return f"{name}: {error['msg'].removeprefix('Input ')}."
-
-    return " ".join(map(describe, errors))
 
 
 DEFAULT_SETTINGS = Settings.parse({})

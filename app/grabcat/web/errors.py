@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 
 from grabcat.runtime import errors
 from grabcat.runtime.cancel import Cancelled
-from grabcat.segmentation.settings import describe_errors
+from grabcat.runtime.validation import describe_errors
 from grabcat.store.database import DISK_FULL
 from grabcat.web.templating import page
 

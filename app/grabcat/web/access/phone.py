@@ -10,21 +10,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from grabcat.runtime.errors import InputError
 from grabcat.store.members import new_secret
 from grabcat.web.access import addresses
+from grabcat.web.serving import server_config
 
 THROUGH_PHONE_DOOR = "grabcat.phone"
-
-
-def server_config(app: ASGIApp, lifespan: bool = True) -> uvicorn.Config:
-    # An access log would record the secrets in links.
-    return uvicorn.Config(
-        app,
-        lifespan="on" if lifespan else "off",
-        log_level="warning",
-        access_log=False,
-        proxy_headers=False,
-        timeout_keep_alive=30,
-        timeout_graceful_shutdown=3,
-    )
 
 
 class _SideServer(uvicorn.Server):

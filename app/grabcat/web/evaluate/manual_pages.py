@@ -20,7 +20,6 @@ from grabcat.store.trials import add_trials, find_trial
 from grabcat.web.api.learned import Status
 from grabcat.web.evaluate.dependencies import OwnDataset, OwnTrial
 from grabcat.web.evaluate.frame import dataset_page
-from grabcat.web.evaluate.sweep_form import withheld
 from grabcat.web.jobs import Jobs
 
 router = APIRouter(prefix="/evaluate/{dataset_id}/manual")
@@ -29,7 +28,7 @@ router = APIRouter(prefix="/evaluate/{dataset_id}/manual")
 @router.get("")
 async def manual_start(dataset: OwnDataset, model: Status, jobs: Jobs) -> Response:
     def work() -> Response:
-        others = [name for name in PRESETS if name not in (BASE_PRESET, withheld(model))]
+        others = [name for name in PRESETS if name not in (BASE_PRESET, model.withheld)]
         rows = Results(dataset).rows
         return dataset_page("manual_start", dataset, rows=rows, presets=[BASE_PRESET, *others])
 

@@ -20,7 +20,7 @@ from grabcat.web.dependencies import Shared
 from grabcat.web.evaluate.dependencies import OwnDataset
 from grabcat.web.evaluate.frame import dataset_page
 from grabcat.web.evaluate.sweep_api import SweepInfo, start_sweep
-from grabcat.web.evaluate.sweep_form import SweepForm, tick_lines, withheld
+from grabcat.web.evaluate.sweep_form import SweepForm, tick_lines
 from grabcat.web.jobs import Jobs
 from grabcat.web.services import Services
 
@@ -64,7 +64,7 @@ def results_page(
         sweep=SweepInfo.of(results, services.sweeps),
         homework_left=_homework_left(results),
         view=view,
-        tick_lines=tick_lines(withheld(model)),
+        tick_lines=tick_lines(model.withheld),
         plots=[*effect_plots(rows, view.measure), trade_off_plot(rows)] if rows else [],
         shown=shown,
         hardest=results.hardest([shown], _HARDEST, view.hardest) if shown else [],

@@ -7,9 +7,8 @@ from pydantic import BaseModel, Field
 
 from grabcat.clustering.hac import LINKAGES
 from grabcat.evaluation.combinations import MOST_COMBINATIONS, every_combination
-from grabcat.learned.download import ModelStatus
 from grabcat.runtime.errors import InputError
-from grabcat.segmentation.features.registry import FEATURES, LEARNED
+from grabcat.segmentation.features.registry import FEATURES
 from grabcat.segmentation.normalization import NORMALIZATIONS
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.wording import option_title
@@ -28,11 +27,6 @@ class TickLine(NamedTuple):
     options: dict[str, str]  # each value with its title
     ticked: str  # at first
     method: str = ""  # the only one that it applies to
-
-
-def withheld(model: ModelStatus) -> str | None:
-    """The name of the feature and preset that would fail on every image, until the download."""
-    return None if model.state == "ready" else LEARNED.name
 
 
 def tick_lines(without: str | None = None) -> list[TickLine]:

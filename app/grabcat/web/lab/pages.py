@@ -17,7 +17,7 @@ from grabcat.lab.quantize import quantize_subject
 from grabcat.lab.runs import SEEDS, seed_spread
 from grabcat.lab.setup import LAST_STEP, MOST_DRAWN, MOST_K, LabState
 from grabcat.runtime.errors import InputError, NotFoundError
-from grabcat.segmentation.settings import describe_errors
+from grabcat.runtime.validation import describe_errors
 from grabcat.store.images import StoredImage, list_images
 from grabcat.store.sharing import offered_images
 from grabcat.web.lab.work import PHOTO_PREFIX, Lab

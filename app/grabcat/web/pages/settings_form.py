@@ -13,13 +13,12 @@ _FIELDS = Settings.model_json_schema()["properties"]
 
 
 def form_context(settings: Settings, model: ModelStatus) -> dict[str, Any]:
-    withheld = None if model.state == "ready" else "learned"
     return {
         "settings": settings,
         "fields": _FIELDS,
-        "presets": [name for name in PRESETS if name != withheld],
+        "presets": [name for name in PRESETS if name != model.withheld],
         "preset": matching_preset(settings),
-        "features": [feature for name, feature in FEATURES.items() if name != withheld],
+        "features": [feature for name, feature in FEATURES.items() if name != model.withheld],
         "weights": {feature.name: weight for feature, weight in settings.features},
         "normalizations": list(NORMALIZATIONS.values()),
     }
