@@ -17,7 +17,7 @@ def browser():
         yield launch(playwright)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("data")) as running:
         yield running.wait_until_compiled()

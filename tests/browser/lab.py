@@ -32,20 +32,6 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
-def tab_to(page, target):
-    """Reach `target` with the Tab key alone."""
-    for _ in range(150):
-        if target.evaluate("target => target === document.activeElement"):
-            return
-        page.keyboard.press("Tab")
-    raise AssertionError(f"Tab never reaches {target}")
-
-
-def press_by_keyboard(page, name):
-    tab_to(page, page.get_by_role("button", name=name, exact=True))
-    page.keyboard.press("Enter")
-
-
 def expect_step(page, step):
     expect(page.locator("#step-count")).to_contain_text(f"step {step} of")
 

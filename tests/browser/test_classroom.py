@@ -1,7 +1,6 @@
 """A class on plain HTTP and behind nginx; lost connections; two tabs."""
 
 import shutil
-import socket
 import subprocess
 import time
 
@@ -18,12 +17,7 @@ from tests.browser.studio import (
 )
 from tests.data import ROOT, missing
 from tests.pictures import squares, to_bytes
-from tests.server import Server
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+from tests.server import Server, free_port
 
 
 def classroom(folder, port, url):

@@ -3,7 +3,8 @@ import zipfile
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.browser.evaluate import enter, follow, import_zip, keys, press, tab_to
+from tests.browser.evaluate import follow, import_zip, press
+from tests.browser.keyboard import enter, keys, tab_to
 from tests.browser.studio import PHONE, as_upload, choose_file, wait_for_picture
 from tests.evaluation.datasets import TINY_ACCURACY, red_mask, tiny_dataset, zipped
 from tests.pictures import noise, squares, to_bytes

@@ -2,18 +2,12 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.axe import add_axe, problems_on
 from tests.browser.evaluate import follow, import_zip, press
 from tests.browser.studio import PHONE, wait_for_picture
-from tests.browser.test_accessibility import AXE
-from tests.data import missing
 from tests.evaluation.datasets import cut_short, red_mask, tiny_dataset
 from tests.pictures import squares, to_bytes
 from tests.server import Server
-
-PROBLEMS = """async (width) => [
-    ...(await axe.run()).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-    ...(document.documentElement.scrollWidth > width ? ["the page is too wide"] : []),
-]"""
 
 
 @pytest.fixture
@@ -76,14 +70,10 @@ def states(page):
 
 @pytest.mark.parametrize("device", [{}, PHONE], ids=["desk", "phone"])
 def test_no_state_has_a_violation_in_light_or_dark(empty_server, new_page, device):
-    if not AXE.exists():
-        missing("axe-core is not installed; `npm ci` installs it")
-    page, problems = new_page(base_url=empty_server.url, **device), []
-    page.add_init_script(path=AXE)
+    page, problems = add_axe(new_page(base_url=empty_server.url, **device)), []
     for state in states(page):
         page.wait_for_load_state()
         for scheme in ("light", "dark"):
             page.emulate_media(color_scheme=scheme)
-            found = page.evaluate(PROBLEMS, page.viewport_size["width"])
-            problems += [f"{state}, {scheme}: {problem}" for problem in found]
+            problems += problems_on(page, f"{state}, {scheme}")
     assert problems == []

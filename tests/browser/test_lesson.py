@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import keyboard
+from tests.browser.axe import add_axe, problems_on
 from tests.browser.lab import (
     address,
     expect_step,
@@ -11,18 +13,12 @@ from tests.browser.lab import (
     open_lab,
     painted,
     press,
-    press_by_keyboard,
     settle,
-    tab_to,
 )
 from tests.browser.studio import PHONE, as_upload, choose, choose_file
-from tests.data import ROOT, missing
 from tests.pictures import from_bytes, noise, to_bytes
 from tests.server import Server
 
-AXE = ROOT / "node_modules/axe-core/axe.min.js"
-VIOLATIONS = """async () =>
-    (await axe.run()).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)"""
 TABS = ["Runs", "Run 20 seeds", "Choose k", "Download", "Things to try", "Key ideas"]
 LOOKS = {
     "light": {},
@@ -67,15 +63,15 @@ def test_the_lesson_by_keyboard_with_a_student(enter, classroom):
     keys, refused = teacher.keyboard, []
     teacher.on("response", lambda answer: answer.status >= 400 and refused.append(answer.url))
     open_lab(teacher)
-    press_by_keyboard(teacher, "Start the lesson")
+    keyboard.enter(teacher, "button", "Start the lesson")
     expect(teacher.get_by_role("link", name="Next")).to_be_focused()
-    press_by_keyboard(teacher, "Present")
+    keyboard.enter(teacher, "button", "Present")
     settle(teacher)
     for step in (1, 2, 3):
         keys.press("ArrowRight")
         expect_step(teacher, step)
 
-    press_by_keyboard(teacher, "Invite")
+    keyboard.enter(teacher, "button", "Invite")
     link = teacher.get_by_role("textbox", name="The join link").input_value()
     keys.press("PageDown")  # not while the code covers the views
     keys.press("Enter")
@@ -87,17 +83,17 @@ def test_the_lesson_by_keyboard_with_a_student(enter, classroom):
     assert student.locator("#inertia").text_content() == teacher.locator("#inertia").text_content()
 
     go_on_to(teacher, "Set k = 2")
-    tab_to(teacher, teacher.locator("#result"))
+    keyboard.tab_to(teacher.locator("#result"))
     keys.press("ArrowLeft")
     expect(teacher.locator("#palette-title")).to_have_text("Distances")
     go_on_to(teacher, "Smooth the gradient")
     expect(teacher.get_by_text("Elbow of J")).to_be_in_viewport()
     with new_run(teacher):
-        tab_to(teacher, teacher.locator("#k-slider"))
+        keyboard.tab_to(teacher.locator("#k-slider"))
         keys.press("ArrowRight")
     expect(teacher.locator("#palette button")).to_have_count(17)
     go_on_to(teacher, "Change the scene")
-    press_by_keyboard(teacher, "New image")
+    keyboard.enter(teacher, "button", "New image")
     go_on_to(teacher, "Run it twice")
     expect(teacher.locator("#result-note")).to_have_text("from seed 1")
     teacher.evaluate("Math.random = () => 0.5")
@@ -108,9 +104,9 @@ def test_the_lesson_by_keyboard_with_a_student(enter, classroom):
     go_on_to(teacher, "Find the apple")
     expect(teacher.locator("#lesson-parts")).to_be_hidden()
     go_on_to(teacher, "Part the twins")
-    tab_to(teacher, teacher.get_by_text("Options", exact=True))
+    keyboard.tab_to(teacher.get_by_text("Options", exact=True))
     keys.press("Space")
-    tab_to(teacher, teacher.get_by_label("Add position"))
+    keyboard.tab_to(teacher.get_by_label("Add position"))
     keys.press("Space")
     expect(teacher.locator("#result-note")).to_contain_text("with position")
     for title in ("Be fooled by light", "Set a trap", "Break k-means"):
@@ -121,7 +117,7 @@ def test_the_lesson_by_keyboard_with_a_student(enter, classroom):
     go_on_to(teacher, "Grow a tree")
     expect(teacher.get_by_role("link", name="Next")).to_be_disabled()
     expect(teacher.locator(".masthead")).to_be_hidden()
-    press_by_keyboard(teacher, "End the lesson")
+    keyboard.enter(teacher, "button", "End the lesson")
     expect(teacher.get_by_role("button", name="Start the lesson")).to_be_focused()
     assert refused == []
 
@@ -141,7 +137,7 @@ def test_renewing_the_link_keeps_the_keyboards_place(new_page, tmp_path):
         page = new_page()
         page.goto(f"{server.links[0]}?next=/class")
         page.on("dialog", lambda confirmation: confirmation.accept())
-        press_by_keyboard(page, "Renew the link")
+        keyboard.enter(page, "button", "Renew the link")
         expect(page.get_by_role("textbox")).not_to_have_value(server.links[1])
         expect(page.get_by_role("button", name="Renew the link")).to_be_focused()
 
@@ -150,18 +146,12 @@ class Audit:
     """Collects what axe-core finds on a page, and whether it scrolls sideways."""
 
     def __init__(self, page):
-        if not AXE.exists():
-            missing("axe-core is not installed; `npm ci` installs it")
-        page.add_init_script(path=AXE)
-        self.page, self.problems = page, []
+        self.page, self.problems = add_axe(page), []
 
     def check(self, name):
         # What is awaited is dimmed, and so lacks contrast.
         expect(self.page.locator("[aria-busy=true]")).to_have_count(0)
-        self.problems += [f"{name}: {found}" for found in self.page.evaluate(VIOLATIONS)]
-        width = self.page.evaluate("document.documentElement.scrollWidth")
-        if width > self.page.viewport_size["width"]:
-            self.problems.append(f"{name} is too wide")
+        self.problems += problems_on(self.page, name)
 
     def check_dialog(self, button, text):
         press(self.page, button)

@@ -5,25 +5,16 @@ from playwright.sync_api import expect
 
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.scenes import balloons, sitting_cat
+from tests.browser.keyboard import tab_to
 from tests.browser.studio import as_upload
 from tests.pictures import from_bytes, to_bytes
 
-MOST_TABS = 120
 GREEN = (0, 200, 0)
-
-
-def tab_to(page, control):
-    expect(control).to_be_visible()
-    for _ in range(MOST_TABS):
-        if control.evaluate("(control) => control === document.activeElement"):
-            return
-        page.keyboard.press("Tab")
-    raise AssertionError(f"Tab does not reach {control}")
 
 
 def press(page, name, role="button"):
     fold = page.locator("summary", has_text=name)
-    tab_to(page, fold if role == "fold" else page.get_by_role(role, name=name, exact=True))
+    tab_to(fold if role == "fold" else page.get_by_role(role, name=name, exact=True))
     page.keyboard.press("Enter")
 
 
@@ -46,7 +37,7 @@ def test_the_whole_job_by_keyboard_with_a_clean_console(page):
     press(page, "Fill holes")
     expect(page.locator("#studio")).to_have_attribute("data-revision", "3")
 
-    tab_to(page, page.get_by_role("radio", name="No background"))
+    tab_to(page.get_by_role("radio", name="No background"))
     for _ in range(3):
         page.keyboard.press("ArrowRight")
     expect(page.locator("#background-name")).to_have_text("Beach")
@@ -72,7 +63,7 @@ def test_the_whole_job_by_keyboard_with_a_clean_console(page):
     press(page, "Library", "link")
     expect(page.get_by_role("link", name="keys 2 layers")).to_be_visible()
     press(page, "Delete keys.png")
-    tab_to(page, page.get_by_role("checkbox", name="Delete the composition too"))
+    tab_to(page.get_by_role("checkbox", name="Delete the composition too"))
     page.keyboard.press("Space")
     press(page, "Delete")
     expect(page.get_by_role("link", name="keys")).to_have_count(0)

@@ -1,12 +1,8 @@
-import shlex
-
 import cv2
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 import grabcat
-from grabcat.cli import main
 from grabcat.cutout.selector import Hint
 from grabcat.evaluation.clicker import clicks_needed, simulate
 from grabcat.evaluation.datasets.sources import open_files
@@ -15,7 +11,6 @@ from grabcat.imaging.photo import Photo
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import Settings
 from tests.data import ROOT, real
-from tests.test_docs import blocks, samples  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("weights_file")
 
@@ -95,12 +90,3 @@ def test_quality_on_the_courses_cats():
             scores.append([grabcat.accuracy(labels, truth), clicks_needed(ious), ious[2]])
     accuracy, needed, third_iou = np.mean(scores, axis=0)
     assert accuracy > 0.975 and needed < 1.24 and third_iou > 0.97
-
-
-@pytest.mark.usefixtures("samples")
-def test_the_manuals_examples_run():
-    manual = ROOT / "docs/learned.md"
-    exec("\n".join(blocks(manual, "py")), {})
-    lines = "".join(blocks(manual, "console")).splitlines()
-    commands = [shlex.split(line)[1:] for line in lines if line.startswith("grabcat ")]
-    assert [CliRunner().invoke(main, command).exit_code for command in commands] == [0, 0]
