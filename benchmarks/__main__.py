@@ -7,6 +7,7 @@ SUITES = (
     "kmeans",
     "hac",
     "quality",
+    "waits",
     "studio",
     "clicks",
     "matting",
