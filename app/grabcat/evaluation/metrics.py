@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from grabcat.imaging.resize import nearest_indices
+from grabcat.imaging.resize import block_starts, nearest_indices
 from grabcat.runtime.arrays import Array, Ints, Pixels
 from grabcat.runtime.errors import InputError
 from grabcat.runtime.kernels import kernel
@@ -48,7 +48,7 @@ def tally(truth: Pixels, groups: Ints, count: int) -> Ints:
     `groups` may be smaller than `truth`; it counts as enlarged by nearest neighbour.
     """
     (height, width), counts = truth.shape, np.zeros((2, count + 1), np.int64)
-    starts = np.searchsorted(nearest_indices(groups.shape[1], width), range(groups.shape[1] + 1))
+    starts = block_starts(groups.shape[1], width)
     rows = nearest_indices(len(groups), height)
     _count_blocks(truth, np.ascontiguousarray(groups, np.int32), rows, starts, counts)
     return counts

@@ -44,6 +44,11 @@ def nearest_indices(source: int, target: int) -> Ints:
     return (2 * np.arange(target) + 1) * source // (2 * target)
 
 
+def block_starts(source: int, target: int) -> Ints:
+    """Where the `target` pixels under each of `source` begin, and where the last ones end."""
+    return np.searchsorted(nearest_indices(source, target), np.arange(source + 1))
+
+
 def resize_nearest(values: Array, size: Size) -> Array:
     if Size.of(values) == size:
         return values

@@ -7,9 +7,7 @@ from grabcat.imaging.pixels import Size, has_alpha, in_bands
 from grabcat.imaging.resize import nearest_indices
 from grabcat.runtime.arrays import Array, Ints, Mask, Pixels
 from grabcat.runtime.kernels import kernel
-
-# A cell's vote falls to a quarter at this squared RGB difference from the pixel.
-_COLOUR_SPREAD = 20.0**2
+from grabcat.segmentation.voting import chosen_cells
 
 
 def enlarge(
@@ -26,7 +24,7 @@ def enlarge(
         nearest_indices(grid.width, size.width),
     )
     contested = _contested(labels) if along_edges and size.pixels > grid.pixels else None
-    enlarged, count = np.empty(size.shape, values.dtype), int(labels.max()) + 1
+    enlarged = np.empty(size.shape, values.dtype)
 
     def enlarge_band(band: slice) -> None:
         if contested is None:
@@ -34,9 +32,8 @@ def enlarge(
             wide = values[first : last + 1].take(columns, axis=1)
             wide.take(rows[band] - first, axis=0, out=enlarged[band], mode="clip")
         else:
-            cells = np.empty(enlarged[band].shape, np.intp)
-            _vote(labels, count, colours, contested, guide, rows, columns, band.start, cells)
-            values.take(cells, out=enlarged[band], mode="clip")
+            cells = chosen_cells(labels, colours, contested, guide, band)
+            _take(values.ravel(), cells.ravel(), enlarged[band].ravel())
         if has_alpha(guide):
             enlarged[band][guide[band, :, 3] == 0] = outside
 
@@ -59,49 +56,6 @@ def _contested(labels: Ints) -> Mask:
 
 
 @kernel
-def _vote(
-    labels: Ints,
-    count: int,
-    colours: Pixels,
-    contested: Mask,
-    guide: Pixels,
-    rows: Ints,
-    columns: Ints,
-    top: int,
-    cells: Ints,
-) -> None:
-    height, width = labels.shape
-    # One spare place, at the end, for label -1.
-    votes, strongest = np.zeros(count + 1), np.zeros(count + 1)
-    voters = np.zeros(count + 1, np.intp)
-    for y in range(top, top + len(cells)):
-        row, exact_row = rows[y], (y + 0.5) * height / len(rows) - 0.5
-        near_rows = range(max(row - 1, 0), min(row + 2, height))
-        for x in range(len(columns)):
-            column = columns[x]
-            cells[y - top, x] = row * width + column
-            if not contested[row, column]:
-                continue
-            exact_column = (x + 0.5) * width / len(columns) - 0.5
-            near_columns = range(max(column - 1, 0), min(column + 2, width))
-            most = 0.0
-            for i in near_rows:
-                for j in near_columns:
-                    label = labels[i, j]
-                    if label < 0:
-                        continue
-                    difference = 0.0
-                    for channel in range(3):
-                        difference += (
-                            np.float64(guide[y, x, channel]) - colours[i, j, channel]
-                        ) ** 2
-                    closeness = (1.6 - abs(i - exact_row)) * (1.6 - abs(j - exact_column))
-                    vote = closeness / (_COLOUR_SPREAD + difference) ** 2
-                    votes[label] += vote
-                    if vote > strongest[label]:
-                        strongest[label], voters[label] = vote, i * width + j
-                    if votes[label] > most:
-                        most, cells[y - top, x] = votes[label], voters[label]
-            for i in near_rows:
-                for j in near_columns:
-                    votes[labels[i, j]] = strongest[labels[i, j]] = 0
+def _take(values: Array, cells: Ints, out: Array) -> None:
+    for index in range(len(cells)):
+        out[index] = values[np.uint32(cells[index])]
