@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from grabcat.cutout.composite import checked_alpha, cut_out
+from grabcat.cutout.foreground import paint_foreground
 from grabcat.cutout.matting_solver import solve_alpha
 from grabcat.cutout.rough_matte import USUAL_PIXELS, rough_matte, sharpen
 from grabcat.cutout.surroundings import blur, local_mean
@@ -69,45 +70,28 @@ class _Edges:
             slice(max(part.start - _OVERLAP, 0), min(part.stop + _OVERLAP, length))
             for part, length in zip(tile, self._size.shape, strict=True)
         )
-        colours = self._pixels[rows, columns, :3] * np.float32(1 / 255)
         alpha = self._enlarged(self._rough.alpha, (rows, columns))
         if self._reduced:
-            alpha = self._add_detail(alpha, colours, (rows, columns))
-        top, left = tile[0].start - rows.start, tile[1].start - columns.start
-        target = rgba[tile]
-        core = np.s_[top : top + target.shape[0], left : left + target.shape[1]]
-        alpha = alpha[core]
-        front = self._foreground(colours[core], alpha[..., None], tile)
-        opacity = (alpha * 255).round().astype(np.uint8)
-        front[opacity == 255] = self._pixels[tile][opacity == 255, :3]
-        if has_alpha(self._pixels):
-            opacity = np.minimum(opacity, self._pixels[tile][..., 3])
-        in_band = self._enlarged(self._rough.band.view(np.uint8), tile) > 0
-        target[in_band] = (np.dstack([front, opacity]) * (opacity > 0)[..., None])[in_band]
+            alpha = self._add_detail(alpha, (rows, columns))
+        top, left = tile[0].start, tile[1].start
+        core = alpha[top - rows.start : tile[0].stop - rows.start]
+        core = core[:, left - columns.start : tile[1].stop - columns.start]
+        planes = self._rough.band.view(np.uint8), self._front, self._back
+        band, front, back = (np.ascontiguousarray(self._enlarged(one, tile)) for one in planes)
+        alpha = np.ascontiguousarray(core, np.float32)
+        paint_foreground(rgba, self._pixels, top, left, band, alpha, front, back)
 
-    def _add_detail(self, alpha: Floats, colours: Floats, box: _Box) -> Floats:
+    def _add_detail(self, alpha: Floats, box: _Box) -> Floats:
         """Add what the full-size colours say beyond the small copy's, and solve again."""
         free: Mask = cv2.dilate(((alpha > 0) & (alpha < 1)).view(np.uint8), np.ones((3, 3))) > 0
         if not free.any():
             return alpha
+        colours = self._pixels[box][..., :3] * np.float32(1 / 255)
         slopes = self._enlarged(self._rough.slopes, box)
         detail = np.einsum("yxc,yxc->yx", colours - self._enlarged(self._colours, box), slopes)
         prior = np.where(free, (alpha + blur(detail, 0.5)).clip(0, 1), alpha)
         trust = np.full(alpha.shape, 0.1, np.float32)
         return sharpen(solve_alpha(colours, prior, trust, free, 3e-3, 6), 1.06)
-
-    def _foreground(self, colours: Floats, alpha: Floats, box: _Box) -> Pixels:
-        """Begin from the pure colours nearby, and share out what their mix leaves unexplained."""
-        front, back = self._enlarged(self._front, box), self._enlarged(self._back, box)
-        unexplained = colours - alpha * front - (1 - alpha) * back
-        # What leans towards the background's colour is an error of alpha, and would be a halo.
-        gap = back - front
-        leaning = (unexplained * gap).sum(2, keepdims=True) / (
-            (gap**2).sum(2, keepdims=True) + 1e-3
-        )
-        unexplained -= gap * leaning.clip(0, 0.3) * ((1 - alpha) * 20).clip(0, 1)
-        front = front + unexplained * (alpha / (alpha**2 + (1 - alpha) ** 2))
-        return np.asarray((front * 255).round().clip(0, 255), np.uint8)
 
     def _shrunk(self, box: _Box) -> _Box:
         rows, columns = (

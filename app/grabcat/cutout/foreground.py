@@ -1,0 +1,49 @@
+"""The foreground's own colour, in pixels where it is mixed with the background's."""
+
+import numpy as np
+
+from grabcat.runtime.arrays import Floats, Pixels
+from grabcat.runtime.kernels import kernel
+
+
+@kernel
+def paint_foreground(
+    rgba: Pixels,
+    pixels: Pixels,
+    top: int,
+    left: int,
+    band: Pixels,
+    alpha: Floats,
+    front: Floats,
+    back: Floats,
+) -> None:
+    """Set `rgba` under `band`, in the tile at (left, top) that the last four arrays cover.
+
+    `front` and `back` are the pure colours nearby, from 0 to 1.
+    """
+    unexplained = np.empty(3)
+    for y in range(band.shape[0]):
+        for x in range(band.shape[1]):
+            if not band[y, x]:
+                continue
+            share, pixel, out = alpha[y, x], pixels[top + y, left + x], rgba[top + y, left + x]
+            opacity = np.uint8(np.rint(share * np.float32(255)))
+            out[3] = min(opacity, pixel[3]) if len(pixel) == 4 else opacity
+            if out[3] == 0 or opacity == 255:
+                for channel in range(3):
+                    out[channel] = pixel[channel] if out[3] else 0
+                continue
+            leaning, squared_gap = 0.0, 1e-3
+            for channel in range(3):
+                gap = back[y, x, channel] - front[y, x, channel]
+                unexplained[channel] = pixel[channel] / 255 - back[y, x, channel] + share * gap
+                leaning += unexplained[channel] * gap
+                squared_gap += gap * gap
+            # What leans towards the background's colour is an error of alpha, and would be a halo.
+            halo = min(max(leaning / squared_gap, 0), 0.3) * min((1 - share) * 20, 1)
+            # The rest of what their mix leaves unexplained is shared out between the two.
+            part = share / (share**2 + (1 - share) ** 2)
+            for channel in range(3):
+                gap = back[y, x, channel] - front[y, x, channel]
+                colour = front[y, x, channel] + (unexplained[channel] - gap * halo) * part
+                out[channel] = min(max(np.rint(colour * 255), 0), 255)
