@@ -1,28 +1,14 @@
 """Segment photos by clustering, pick the foreground and put it on a new background."""
 
-from grabcat.clustering.hac import hac
-from grabcat.clustering.kmeans import kmeans
-from grabcat.cutout.composite import composite
-from grabcat.cutout.matting import matte
-from grabcat.cutout.selector import Selector
-from grabcat.evaluation.metrics import accuracy
-from grabcat.imaging.read import read_image
-from grabcat.runtime.errors import GrabCatError
-from grabcat.segmentation.custom import register_feature, register_normalization
-from grabcat.segmentation.steps import features, normalize, segment
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "GrabCatError",
-    "Selector",
-    "accuracy",
-    "composite",
-    "features",
-    "hac",
-    "kmeans",
-    "matte",
-    "normalize",
-    "read_image",
-    "register_feature",
-    "register_normalization",
-    "segment",
-]
+if TYPE_CHECKING:
+    from grabcat.public import *  # noqa: F403
+else:
+    # Loaded on first use, so that a command imports only what it needs.
+    def __getattr__(name: str) -> object:
+        return getattr(import_module("grabcat.public"), name)
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

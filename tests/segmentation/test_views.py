@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import grabcat
-from grabcat.imaging.write import encode
+from grabcat.imaging.write import as_image, encode
 from grabcat.segmentation.views import VIEWS, render
 from tests.pictures import RED, from_bytes, noise, squares, where
 
@@ -39,6 +39,6 @@ def test_the_label_map_holds_k_where_the_photo_is_transparent(k):
 @pytest.mark.parametrize("view", VIEWS)
 @pytest.mark.parametrize("shape", [(1, 1, 3), (2, 3000, 3), (30, 20, 4)])
 def test_every_view_draws_any_shape(view, shape):
-    picture = render(grabcat.segment(noise(*shape), "course"), view)
+    picture = as_image(render(grabcat.segment(noise(*shape), "course"), view))
     assert VIEWS[view].is_figure or picture.size == (shape[1], shape[0])
     assert max(picture.size) < 3500

@@ -1,6 +1,9 @@
 """The `grabcat` command."""
 
+import gc
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 import click
@@ -8,7 +11,24 @@ from PIL import Image
 
 from grabcat.runtime.errors import GrabCatError
 
-COMMANDS = ("serve", "segment", "cutout", "quantize", "evaluate")
+COMMANDS = {
+    "serve": "Start the web application.",
+    "segment": "Segment a photo and save a view of the result.",
+    "cutout": "Cut the subject out of photos.",
+    "quantize": "Reduce a picture to k colours.",
+    "evaluate": "Score settings against true masks.",
+}
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """What imports make lives on, so looking through it for garbage only takes time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 class _Commands(click.Group):
@@ -20,8 +40,13 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"grabcat.cli.{cmd_name}"), cmd_name)
+        with _without_collecting():
+            command: click.Command = getattr(import_module(f"grabcat.cli.{cmd_name}"), cmd_name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or (args[0].startswith("-") and args[0] not in ("--help", "-h", "--version")):

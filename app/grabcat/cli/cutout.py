@@ -8,7 +8,6 @@ from typing import IO, NamedTuple
 
 import click
 import numpy as np
-from PIL import Image
 
 from grabcat.cli.options import model_dir_option
 from grabcat.cli.output import check_output, save_picture, tell
@@ -93,7 +92,7 @@ def cutout(
                 result = finish.cut(pixels, _select(pixels, hints, model))
                 if backdrop is not None:
                     result = finish.stage(pixels, result, backdrop).draw()
-                save_picture(Image.fromarray(result), targets[source])
+                save_picture(result, targets[source])
             return _Outcome(True, notices)
         except GrabCatError as error:
             return _Outcome(False, [str(error)])

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import click
-from PIL import Image
 
-from grabcat.imaging.write import SUFFIXES, encode
+from grabcat.imaging.write import SUFFIXES, Picture, encode
 from grabcat.runtime.errors import InputError
 
 
@@ -20,7 +19,7 @@ def check_output(output: Path, inputs: Iterable[Path], suffixes: Iterable[str] =
         raise InputError(f"{output} is an input, and would be overwritten. Choose another name.")
 
 
-def save_picture(picture: Image.Image, output: Path) -> None:
+def save_picture(picture: Picture, output: Path) -> None:
     save_bytes(encode(picture, SUFFIXES[output.suffix.lower()]).content, output)
 
 

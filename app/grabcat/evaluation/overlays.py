@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from grabcat.evaluation.datasets.survey import Example
 from grabcat.evaluation.metrics import UNKNOWN
@@ -26,7 +25,7 @@ def truth_overlay(photo: Photo, example: Example) -> Encoded:
     _tint(picture, truth == 0, (16, 16, 24), 0.62)
     _tint(picture, (truth == UNKNOWN) & _stripes(truth), (255, 255, 255), 0.7)
     _outline(picture, truth > UNKNOWN, _OUTLINE)
-    return encode_for_screen(Image.fromarray(picture))
+    return encode_for_screen(picture)
 
 
 def error_overlay(
@@ -43,7 +42,7 @@ def error_overlay(
     _tint(picture, wrong, _WRONGLY_TAKEN, 0.3)
     _tint(picture, wrong & _stripes(truth), _WRONGLY_TAKEN, 0.9)
     _outline(picture, truth > UNKNOWN, _OUTLINE)
-    return encode_for_screen(Image.fromarray(picture))
+    return encode_for_screen(picture)
 
 
 def _small(photo: Photo, truth: Pixels) -> tuple[Pixels, Pixels]:

@@ -1,11 +1,14 @@
 """Laying captioned pictures out on one sheet."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from grabcat.imaging.pixels import Size
+from grabcat.imaging.write import Picture, as_image
+from grabcat.runtime.arrays import Pixels
 
 _SHEET_SIDE = 2400
 _LEAST_CELL = 110  # wide enough for a caption
@@ -18,8 +21,9 @@ def sheet_tile(size: Size, count: int) -> Size:
     return size.within(max(1, round(max(size) * scale)))
 
 
-def contact_sheet(pictures: dict[str, Image.Image]) -> Image.Image:
+def contact_sheet(captioned: Mapping[str, Picture]) -> Pixels:
     """Pictures of one size on white, each over its caption; a chequer shows transparency."""
+    pictures = {caption: as_image(picture) for caption, picture in captioned.items()}
     tile = Size(*next(iter(pictures.values())).size)
     columns = _columns(tile, len(pictures))
     width = max(tile.width, _LEAST_CELL)
@@ -37,7 +41,7 @@ def contact_sheet(pictures: dict[str, Image.Image]) -> Image.Image:
         sheet.paste(picture, (left, top), picture if picture.mode == "RGBA" else None)
         under = left + tile.width // 2, top + tile.height + 2 * gap
         ImageDraw.Draw(sheet).text(under, caption, "#222", font, anchor="mm")
-    return sheet
+    return np.asarray(sheet)
 
 
 def _columns(tile: Size, count: int) -> int:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+from PIL import Image
 
 from grabcat.runtime.arrays import Array, Pixels
 from grabcat.runtime.errors import InputError
@@ -53,6 +54,15 @@ def checked_picture(image: ArrayLike, name: str = "image") -> Pixels:
 
 def has_alpha(pixels: Pixels) -> bool:
     return bool(pixels.shape[2] == 4)
+
+
+def on_white(pixels: Pixels) -> Pixels:
+    """For palettes and JPEG, which have no room for transparency."""
+    if not has_alpha(pixels):
+        return pixels
+    sheet, picture = Image.new("RGB", Size.of(pixels), "white"), Image.fromarray(pixels)
+    sheet.paste(picture, mask=picture)
+    return np.array(sheet)
 
 
 def hex_colour(colour: Pixels | tuple[int, int, int]) -> str:

@@ -4,16 +4,20 @@ import io
 import zlib
 from typing import NamedTuple
 
+import numpy as np
 from PIL import Image
 
-from grabcat.imaging.pixels import Size
+from grabcat.imaging.pixels import Size, on_white
+from grabcat.imaging.png import colour_png
 from grabcat.imaging.resize import resize_smoothly
-from grabcat.runtime.arrays import Pixels
+from grabcat.runtime.arrays import Array, Pixels
 from grabcat.runtime.errors import InputError
 
 SUFFIXES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 _LONGEST_SIDES = {"JPEG": 65_500, "WEBP": 16_383}
 _THUMBNAIL_SIDE = 480
+
+Picture = Array | Image.Image  # pixels or a mask; an Image if it has a palette
 
 
 class Encoded(NamedTuple):
@@ -21,35 +25,36 @@ class Encoded(NamedTuple):
     media_type: str
 
 
-def encode(image: Image.Image, format_name: str = "PNG") -> Encoded:
+def as_image(picture: Picture) -> Image.Image:
+    return picture if isinstance(picture, Image.Image) else Image.fromarray(picture)
+
+
+def encode(picture: Picture, format_name: str = "PNG") -> Encoded:
     """Encode as PNG, JPEG or WEBP. JPEG has no transparency, so it shows white there."""
+    if isinstance(picture, np.ndarray) and picture.ndim == 3:
+        if format_name == "PNG":
+            return Encoded(colour_png(picture), "image/png")
+        picture = on_white(picture) if format_name == "JPEG" else picture
+    image, file = as_image(picture), io.BytesIO()
     if max(image.size) > _LONGEST_SIDES.get(format_name, max(image.size)):
         raise InputError(
             f"{format_name} holds at most {_LONGEST_SIDES[format_name]:,} pixels a side. Use PNG."
         )
-    file = io.BytesIO()
     if format_name == "PNG":
-        # After PNG's row filters, run-length coding packs photos as well as deflate, much faster.
-        image.save(file, "PNG", compress_type=zlib.Z_RLE)
+        image.save(file, "PNG", compress_type=zlib.Z_RLE)  # masks and palettes are mostly runs
     elif format_name == "JPEG":
-        _on_white(image).save(file, "JPEG", quality=92, subsampling="4:4:4")
+        image = image if image.mode == "RGB" else image.convert("RGB")
+        image.save(file, "JPEG", quality=92, subsampling="4:4:4")
     else:
         image.save(file, format_name, quality=92, method=2)
     return Encoded(file.getvalue(), f"image/{format_name.lower()}")
 
 
-def encode_for_screen(image: Image.Image) -> Encoded:
+def encode_for_screen(picture: Picture) -> Encoded:
     """The quickest encoding that looks right."""
-    return encode(image, "JPEG" if image.mode == "RGB" else "PNG")
+    opaque = isinstance(picture, np.ndarray) and picture.shape[2:] == (3,)
+    return encode(picture, "JPEG" if opaque else "PNG")
 
 
 def encode_thumbnail(pixels: Pixels) -> Encoded:
-    small = resize_smoothly(pixels, Size.of(pixels).within(_THUMBNAIL_SIDE))
-    return encode_for_screen(Image.fromarray(small))
-
-
-def _on_white(image: Image.Image) -> Image.Image:
-    if image.has_transparency_data:
-        white = Image.new("RGBA", image.size, "white")
-        image = Image.alpha_composite(white, image.convert("RGBA"))
-    return image if image.mode == "RGB" else image.convert("RGB")
+    return encode_for_screen(resize_smoothly(pixels, Size.of(pixels).within(_THUMBNAIL_SIDE)))

@@ -4,10 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from grabcat.clustering.distinct import distinct_points
-from grabcat.imaging.pixels import Size, has_alpha
+from grabcat.imaging.pixels import Size, on_white
 from grabcat.imaging.resize import resize_nearest
 from grabcat.lab.point_sets import PLANE
 from grabcat.runtime.arrays import Floats, Ints, Pixels
@@ -56,12 +55,3 @@ def picture_dataset(pixels: Pixels, position: bool) -> Dataset:
             break
     points = np.stack([np.bincount(members, axis) / weights for axis in values.T], axis=1)
     return Dataset(points, weights, members, size, float(((values - points[members]) ** 2).sum()))
-
-
-def on_white(pixels: Pixels) -> Pixels:
-    """A palette has no room for transparency, so white shows through."""
-    if not has_alpha(pixels):
-        return pixels
-    sheet, picture = Image.new("RGB", Size.of(pixels), "white"), Image.fromarray(pixels)
-    sheet.paste(picture, mask=picture)
-    return np.array(sheet)

@@ -6,9 +6,8 @@ import numpy as np
 
 from grabcat.clustering.lloyd import nearest_centers
 from grabcat.imaging.indexed import Indexed
-from grabcat.imaging.pixels import Size, in_bands
+from grabcat.imaging.pixels import Size, in_bands, on_white
 from grabcat.imaging.resize import resize_nearest
-from grabcat.lab.dataset import on_white
 from grabcat.lab.inputs import Subject
 from grabcat.lab.runs import run_steps
 from grabcat.lab.setup import Setup

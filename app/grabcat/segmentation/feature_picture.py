@@ -2,15 +2,14 @@
 
 import cv2
 import numpy as np
-from PIL import Image
 
-from grabcat.runtime.arrays import Floats
+from grabcat.runtime.arrays import Floats, Pixels
 from grabcat.segmentation.features.registry import Feature
 from grabcat.segmentation.grid import Grid
 from grabcat.segmentation.points import measure
 
 
-def feature_picture(grid: Grid, feature: Feature) -> Image.Image:
+def feature_picture(grid: Grid, feature: Feature) -> Pixels:
     """One channel as a heat map; two or three as red, green and blue; more by their main axes."""
     values: Floats = measure(grid, feature)[grid.visible].astype(np.float64)
     if values.shape[1] > 3:
@@ -24,7 +23,7 @@ def feature_picture(grid: Grid, feature: Feature) -> Image.Image:
         picture[grid.visible, :3] = heat[:, 0, ::-1]
     else:
         picture[grid.visible, : values.shape[1]] = tones
-    return Image.fromarray(picture).convert("RGB" if grid.visible.all() else "RGBA")
+    return picture[..., :3] if grid.visible.all() else picture
 
 
 def _main_axes(values: Floats) -> Floats:

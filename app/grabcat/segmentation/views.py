@@ -11,6 +11,7 @@ from PIL import Image
 from grabcat.imaging.figure import contact_sheet, sheet_tile
 from grabcat.imaging.pixels import Size, has_alpha, in_bands
 from grabcat.imaging.resize import resize_nearest, resize_smoothly
+from grabcat.imaging.write import Picture
 from grabcat.runtime.arrays import Ints, Pixels
 from grabcat.runtime.errors import InputError
 from grabcat.runtime.kernels import kernel
@@ -37,11 +38,11 @@ class _Subject:
 @dataclass(frozen=True)
 class View:
     title: str
-    draw: Callable[[_Subject], Image.Image]
+    draw: Callable[[_Subject], Picture]
     is_figure: bool = False  # a sheet of small copies, not a picture of the photo's own size
 
 
-def render(result: Segmentation, view: str, segment: int = 0, screen: bool = False) -> Image.Image:
+def render(result: Segmentation, view: str, segment: int = 0, screen: bool = False) -> Picture:
     """Draw a view at the photo's full size, or for a screen."""
     if view not in VIEWS:
         raise InputError(f"No view is called {view!r}. Use {', '.join(VIEWS)}.")
@@ -59,7 +60,7 @@ def check_segments(result: Segmentation, segments: list[int]) -> None:
             raise InputError(f"There is no segment {segment}; they run from 0 to {result.k - 1}.")
 
 
-def _outlines(subject: _Subject) -> Image.Image:
+def _outlines(subject: _Subject) -> Picture:
     picture = subject.pixels.copy()
     size = Size.of(picture)
     width = max(1, round(max(size) / 750))
@@ -68,7 +69,7 @@ def _outlines(subject: _Subject) -> Image.Image:
     )
     if has_alpha(picture):
         picture[subject.labels < 0] = 0
-    return Image.fromarray(picture)
+    return picture
 
 
 @kernel
@@ -86,46 +87,47 @@ def _draw_borders(picture: Pixels, labels: Ints, width: int, top: int, bottom: i
                     picture[y, x, channel] //= 3
 
 
-def _painted(subject: _Subject, palette: Pixels) -> Image.Image:
+def _painted(subject: _Subject, palette: Pixels) -> Picture:
     if has_alpha(subject.pixels):
         colours = look_up(palette, subject.labels, outside=0)
-        return Image.fromarray(np.dstack([colours, subject.pixels[..., 3]]))
+        return np.dstack([colours, subject.pixels[..., 3]])
     picture = Image.fromarray(subject.labels.astype(np.uint8))
     picture.putpalette(palette.tobytes())
     return picture
 
 
-def _mean(subject: _Subject) -> Image.Image:
+def _mean(subject: _Subject) -> Picture:
     means, _ = region_means(subject.pixels, subject.labels, subject.k)
     return _painted(subject, means[:, :3].round().astype(np.uint8))
 
 
-def _false(subject: _Subject) -> Image.Image:
+def _false(subject: _Subject) -> Picture:
     return _painted(subject, FALSE_COLOURS[: subject.k])
 
 
-def _alone(subject: _Subject) -> Image.Image:
+def _alone(subject: _Subject) -> Picture:
     return _only(subject.pixels, subject.labels, subject.segment)
 
 
-def _only(pixels: Pixels, labels: Ints, segment: int) -> Image.Image:
+def _only(pixels: Pixels, labels: Ints, segment: int) -> Picture:
     rgba = pixels if has_alpha(pixels) else cv2.cvtColor(pixels, cv2.COLOR_RGB2RGBA)
-    return Image.fromarray(cv2.copyTo(rgba, (labels == segment).view(np.uint8)))
+    return cv2.copyTo(rgba, (labels == segment).view(np.uint8))
 
 
-def _grid(subject: _Subject) -> Image.Image:
+def _grid(subject: _Subject) -> Picture:
     tile = sheet_tile(Size.of(subject.pixels), subject.k + 1)
     pixels, labels = resize_smoothly(subject.pixels, tile), resize_nearest(subject.labels, tile)
     segments = {f"Segment {index}": _only(pixels, labels, index) for index in range(subject.k)}
-    return contact_sheet({"Photo": Image.fromarray(pixels)} | segments)
+    return contact_sheet({"Photo": pixels, **segments})
 
 
-def _pair(subject: _Subject) -> Image.Image:
-    photo = Image.fromarray(subject.pixels)
-    return contact_sheet({"Photo": photo, f"Mean colours, k = {subject.k}": _mean(subject)})
+def _pair(subject: _Subject) -> Picture:
+    return contact_sheet(
+        {"Photo": subject.pixels, f"Mean colours, k = {subject.k}": _mean(subject)}
+    )
 
 
-def _labels(subject: _Subject) -> Image.Image:
+def _labels(subject: _Subject) -> Picture:
     """Each pixel's value is its label, or k where the photo is transparent."""
     hidden = subject.labels < 0
     values = np.where(hidden, subject.k, subject.labels)

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
-from PIL import Image
-
 from grabcat.cutout.dressing import blurred_without, light_of
 from grabcat.cutout.finish import BLUR
 from grabcat.cutout.operations import ChangeAll
@@ -139,6 +137,7 @@ def _replace_background(
         shown = cover(background, frame.within(max(background.shape)))
         with adding_file(composition.workspace, _as_png(shown)) as file_id:
             update(file_id)
+        composition.remember(file_id, shown)
     if composition.background_file:
         delete_files(composition.workspace, [composition.background_file])
 
@@ -162,13 +161,13 @@ def _insert_layer(composition: Composition, image: StoredImage, layer: Layer) ->
     stored = StoredLayer(
         id="", source=image.id, width=width, height=height, origin=origin, placement=layer.placement
     )
-    _store_layer(composition, stored, _as_png(layer.pixels))
+    composition.remember(_store_layer(composition, stored, _as_png(layer.pixels)), layer.pixels)
 
 
 def _store_layer(
     composition: Composition, layer: StoredLayer, png: io.BytesIO, revision: int | None = None
-) -> None:
-    """Put `layer` in front. Its id becomes that of its new file."""
+) -> str:
+    """Put `layer` in front, and return its id, which is that of its new file."""
     with adding_file(composition.workspace, png) as file_id, _changing(composition, revision):
         composition.workspace.database.write(
             """INSERT INTO layers
@@ -177,6 +176,7 @@ def _store_layer(
             *(file_id, composition.id, layer.source, layer.width, layer.height),
             *(layer.origin.model_dump_json(), layer.placement.model_dump_json()),
         )
+    return file_id
 
 
 @contextmanager
@@ -191,4 +191,4 @@ def _changing(composition: Composition, revision: int | None = None) -> Iterator
 
 
 def _as_png(pixels: Pixels) -> io.BytesIO:
-    return io.BytesIO(encode(Image.fromarray(pixels)).content)
+    return io.BytesIO(encode(pixels).content)

@@ -89,6 +89,11 @@ class Composition:
         self.workspace.database.erase_history()
         self.workspace.store.cache.forget(self.cache_owner)
 
+    def remember(self, file_id: str, pixels: Pixels) -> None:
+        """Spare the decoding of what has just been stored."""
+        key = (self.workspace.id, file_id), "pixels"
+        self.workspace.store.cache.get(key, lambda: np.ascontiguousarray(pixels))
+
     def _pixels(self, file_id: str, screen: bool) -> Pixels:
         cache, owner = self.workspace.store.cache, (self.workspace.id, file_id)
 

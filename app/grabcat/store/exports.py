@@ -3,7 +3,6 @@
 from typing import Literal
 
 import numpy as np
-from PIL import Image
 
 from grabcat.cutout.scene import Scene, box_round
 from grabcat.imaging.photo import Photo
@@ -27,10 +26,10 @@ def export(
     screen: bool = False,
     longest_side: int | None = None,
     crop: bool = False,
-) -> Image.Image:
+) -> Pixels:
     longest_side = _PREVIEW_SIDE if screen else longest_side
     if kind == "composite":
-        return Image.fromarray(scene_of(image, screen).draw(longest_side, crop))
+        return scene_of(image, screen).draw(longest_side, crop)
     if kind == "cutout":
         pixels = cutout_of(image, screen)
         alpha = pixels[..., 3]
@@ -40,7 +39,7 @@ def export(
         pixels = pixels[box_round(alpha)]
     resize = resize_smoothly if kind == "cutout" else resize_nearest
     size = Size.of(pixels)
-    return Image.fromarray(resize(pixels, size.within(longest_side) if longest_side else size))
+    return resize(pixels, size.within(longest_side) if longest_side else size)
 
 
 def cutout_of(image: StoredImage, screen: bool = False) -> Pixels:

@@ -2,8 +2,6 @@
 
 from functools import cache, partial
 
-from PIL import Image
-
 from grabcat.evaluation.datasets.sources import Files
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.scenes import balloons, sitting_cat
@@ -20,6 +18,6 @@ def generated_files() -> Files:
     for name, draw, count in _SCENES:
         for seed in range(count):
             for folder, picture in zip(("images", "masks"), draw(_SIZE, seed), strict=True):
-                content = encode(Image.fromarray(picture)).content
+                content = encode(picture).content
                 files[f"{folder}/{name}-{seed + 1}.png"] = partial(bytes, content)
     return files

@@ -3,8 +3,6 @@
 import io
 import threading
 
-from PIL import Image
-
 from grabcat.evaluation.datasets.masks import USUAL
 from grabcat.evaluation.datasets.sources import read_file
 from grabcat.imaging.write import encode
@@ -36,7 +34,7 @@ def save_as_truth(image: StoredImage) -> Dataset:
     selected = Selection.of(image).mask()
     if not selected.any():
         raise InputError("Nothing is selected. Select the subject first.")
-    mask, workspace = encode(Image.fromarray(selected)).content, image.workspace
+    mask, workspace = encode(selected).content, image.workspace
     sql = "SELECT dataset, pair FROM pair_images JOIN pairs ON id = pair WHERE image = ?"
     with _drawing:
         if rows := workspace.database.rows(sql, image.id):

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from PIL import Image
-
 from grabcat.cutout.scene import Scene
 from grabcat.evaluation.combinations import in_effect
 from grabcat.evaluation.table import caption_of
@@ -58,7 +56,7 @@ def keep_composite(image: StoredImage, note: str) -> str:
         "photo": _preview(image.photo),
         "background": _backdrop(scene_of(image, screen=True)),
         "result": encode_for_screen(export(image, "composite", screen=True)),
-        "mask": encode(Image.fromarray(selection.mask())),
+        "mask": encode(selection.mask()),
     }
     used, others = _steps(selection)
     place = f"Placed on {_background_name(image.workspace, image.background)}"
@@ -81,12 +79,12 @@ def keep_composition(composition: Composition, note: str) -> str:
     photos, scene = [get_image(workspace, one) for one in sources], composition.scene(screen=True)
     pictures = {f"photo-{n}": _preview(image.photo) for n, image in enumerate(photos, 1)}
     pictures["background"] = _backdrop(scene)
-    pictures["result"] = encode_for_screen(Image.fromarray(scene.draw(SCREEN_SIDE)))
+    pictures["result"] = encode_for_screen(scene.draw(SCREEN_SIDE))
     recipe: dict[str, Any] = {"shown": list(pictures), "sources": sources, "layers": []}
     recipe["settings"] = [fields for layer in layers for fields in layer.origin.settings]
     sentences = [f"Arranged on {_background_name(workspace, composition.background)}."]
     for number, (stored, layer) in enumerate(zip(layers, scene.layers, strict=True), 1):
-        pictures[f"layer-{number}"] = encode(Image.fromarray(layer.pixels))
+        pictures[f"layer-{number}"] = encode(layer.pixels)
         recipe["layers"].append({"light": layer.light, "placement": layer.placement.model_dump()})
         used = list(map(Settings.parse, stored.origin.settings))
         others = [action for action in stored.origin.actions if action not in _BY_SEGMENTS]
@@ -128,8 +126,8 @@ def _background_name(workspace: Workspace, background: str) -> str:
 
 
 def _backdrop(scene: Scene) -> Encoded:
-    return encode_for_screen(Image.fromarray(replace(scene, layers=[]).draw(SCREEN_SIDE)))
+    return encode_for_screen(replace(scene, layers=[]).draw(SCREEN_SIDE))
 
 
 def _preview(photo: Photo) -> Encoded:
-    return encode_for_screen(Image.fromarray(photo.preview))
+    return encode_for_screen(photo.preview)

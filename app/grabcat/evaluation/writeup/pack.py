@@ -9,7 +9,7 @@ from functools import cache
 from typing import IO
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
-from PIL import ExifTags, Image
+from PIL import ExifTags
 
 from grabcat.evaluation.datasets.sources import read_file
 from grabcat.evaluation.datasets.stored import example_of
@@ -121,7 +121,7 @@ class _Pack:
         header = open_image(io.BytesIO(content))
         if header.format == "JPEG" and ExifTags.IFD.GPSInfo not in header.getexif():
             return self._add(f"inputs/{file_id[:8]}.jpg", content)
-        plain = encode(Image.fromarray(decode(io.BytesIO(content)).pixels))
+        plain = encode(decode(io.BytesIO(content)).pixels)
         return self._add_picture(f"inputs/{file_id[:8]}", plain)
 
     def _image_table(self) -> Iterator[list[str]]:

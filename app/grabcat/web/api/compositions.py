@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Query, Response
-from PIL import Image
 from pydantic import BaseModel
 
 from grabcat.cutout.composite import backdrop
@@ -147,7 +146,7 @@ async def get_layer_picture(
     def work() -> Response:
         placement = stored.placement.model_copy(update={"shadow": shadow, "match": match})
         layer = replace(composition.drawable(stored, screen=True), placement=placement)
-        return picture(encode(Image.fromarray(layer.dressed(composition.backdrop(screen=True)))))
+        return picture(encode(layer.dressed(composition.backdrop(screen=True))))
 
     return await jobs.heavy(work, _drawing_memory(composition))
 
@@ -168,7 +167,7 @@ async def get_background_picture(composition: OwnComposition, jobs: Jobs) -> Res
 
     def work() -> Response:
         canvas = backdrop(composition.backdrop(screen=True), composition.frame.within(SCREEN_SIDE))
-        return picture(encode_for_screen(Image.fromarray(canvas)))
+        return picture(encode_for_screen(canvas))
 
     return await jobs.heavy(work, _drawing_memory(composition))
 
@@ -180,6 +179,6 @@ async def export_composition(
     def work() -> Response:
         side = min(options.side or SCREEN_SIDE, SCREEN_SIDE) if options.screen else options.side
         drawn = composition.scene(options.screen).draw(side, options.crop)
-        return options.respond(Image.fromarray(drawn), f"{composition.name}.png", "composition")
+        return options.respond(drawn, f"{composition.name}.png", "composition")
 
     return await jobs.heavy(work, _drawing_memory(composition))

@@ -3,11 +3,11 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Query, Response
-from PIL import Image
 from pydantic import BaseModel, Field
 
 from grabcat.cutout.finish import Finish
 from grabcat.imaging.write import SUFFIXES, encode, encode_for_screen
+from grabcat.runtime.arrays import Pixels
 from grabcat.store.backgrounds import Background, save_background
 from grabcat.store.exports import Export, export
 from grabcat.web.dependencies import OwnImage
@@ -23,7 +23,7 @@ class ExportOptions(BaseModel):
     crop: bool = Field(False, description="Keep only the box round the subject.")
     screen: bool = Field(False, description="A quick preview, not a download.")
 
-    def respond(self, drawn: Image.Image, source_name: str, kind: str) -> Response:
+    def respond(self, drawn: Pixels, source_name: str, kind: str) -> Response:
         if self.screen:
             return picture(encode_for_screen(drawn))
         encoded = encode(drawn, SUFFIXES[f".{self.format}"])

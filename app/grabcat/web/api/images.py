@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
-from PIL import Image
 from pydantic import BaseModel, Field
 
 from grabcat.cutout.selector import Selector
@@ -97,12 +96,12 @@ async def get_preview(
 
     def work() -> Response:
         if box is None:
-            return picture(encode_for_screen(Image.fromarray(photo.screen)))
+            return picture(encode_for_screen(photo.screen))
         left, top, right, bottom = box
         if not (0 <= left < right <= photo.size.width and 0 <= top < bottom <= photo.size.height):
             raise InputError(f"The box must lie within the {photo.size} photo.")
         part = photo.pixels[top:bottom, left:right]
         shown = resize_smoothly(part, Size.of(part).within(SCREEN_SIDE))
-        return picture(encode_for_screen(Image.fromarray(shown)))
+        return picture(encode_for_screen(shown))
 
     return await jobs.heavy(work, memory_for(photo))

@@ -3,11 +3,10 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
-from PIL import Image
 
 from grabcat.imaging.indexed import IndexedFormat
+from grabcat.imaging.pixels import on_white
 from grabcat.imaging.write import Encoded, encode_for_screen
-from grabcat.lab.dataset import on_white
 from grabcat.lab.inputs import Subject
 from grabcat.lab.merges import merges_of
 from grabcat.lab.quantize import quantize_subject
@@ -40,9 +39,7 @@ async def get_lab_data(lab: Lab, source: SourceQuery) -> Response:
 async def get_lab_original(lab: Lab, source: SourceQuery) -> Response:
     def encode(subject: Subject) -> Encoded:
         photo = subject.picture
-        return photo.derived(
-            ("lab original",), lambda: encode_for_screen(Image.fromarray(on_white(photo.preview)))
-        )
+        return photo.derived(("lab original",), lambda: encode_for_screen(on_white(photo.preview)))
 
     return picture(await lab.heavy(source, encode, full_size=True))
 

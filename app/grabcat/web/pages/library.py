@@ -4,7 +4,6 @@ import io
 
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
-from PIL import Image
 
 from grabcat.imaging.samples import PHOTOS, find_sample
 from grabcat.imaging.write import encode
@@ -32,7 +31,7 @@ async def open_sample(name: str, workspace: Own, jobs: Jobs) -> Response:
     sample = find_sample(name)
 
     def copy_to_library() -> str:
-        file = io.BytesIO(encode(Image.fromarray(sample.draw(sample.size))).content)
+        file = io.BytesIO(encode(sample.draw(sample.size)).content)
         return add_image(workspace, file, sample.title).id
 
     return RedirectResponse(f"/studio/{await jobs.quick(copy_to_library)}", 303)
