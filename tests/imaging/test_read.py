@@ -154,3 +154,9 @@ def test_damaged_files_give_pixels_or_our_error(format_name, damage):
         assert str(error).endswith(".")
     else:
         assert pixels.dtype == np.uint8 and pixels.shape[2] in (3, 4)
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"keep_rgb": True}])
+def test_a_jpeg_has_the_pixels_that_pillow_finds(options):
+    content = to_bytes(noise(37, 53), "JPEG", **options)
+    assert np.array_equal(decode(io.BytesIO(content)).pixels, Image.open(io.BytesIO(content)))
