@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -54,3 +58,11 @@ def test_refuses_bad_options(quantize, options, message):
     result = quantize(squares(), options)
     assert result.exit_code != 0
     assert message in result.stderr
+
+
+def test_only_a_run_that_compiles_says_so(tmp_path):
+    Image.fromarray(squares()).save(tmp_path / "a.png")
+    command = [sys.executable, "-m", "grabcat", "quantize", "a.png", "-o", "a.gif"]
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
+    runs = [subprocess.run(command, cwd=tmp_path, env=env, capture_output=True) for _ in range(2)]
+    assert [(run.returncode, run.stderr.count(b"Compiling")) for run in runs] == [(0, 1), (0, 0)]

@@ -10,7 +10,7 @@ import click
 import numpy as np
 
 from grabcat.cli.options import model_dir_option
-from grabcat.cli.output import check_output, save_picture, tell
+from grabcat.cli.output import check_output, explaining_compiles, save_picture, tell
 from grabcat.cli.targets import targets_for
 from grabcat.cutout.composite import checked_colour
 from grabcat.cutout.finish import BLUR, Finish
@@ -63,6 +63,7 @@ def _points(
     help="What finds the subject; learned needs the extra of that name.",
 )
 @model_dir_option
+@explaining_compiles()
 def cutout(
     images: Sequence[Path],
     output: str,

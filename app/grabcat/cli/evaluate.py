@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from grabcat.cli.options import plugin_option, settings_options
-from grabcat.cli.output import tell
+from grabcat.cli.output import explaining_compiles, tell
 from grabcat.evaluation.batch import run_sweep
 from grabcat.evaluation.combinations import every_combination, homework_sweep
 from grabcat.evaluation.datasets.generated import generated_files
@@ -32,6 +32,7 @@ Values = tuple[str, ...]
 @click.option("--unknown", multiple=True, help="A mask value that counts nowhere.")
 @settings_options(multiple=True)
 @plugin_option
+@explaining_compiles()
 def evaluate(
     dataset: Path | None,
     homework: bool,

@@ -1,12 +1,14 @@
 """Writing a command's result, and telling the user things beside it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from grabcat.imaging.write import SUFFIXES, Picture, encode
 from grabcat.runtime.errors import InputError
+from grabcat.runtime.kernels import announcing_compiles
 
 
 def check_output(output: Path, inputs: Iterable[Path], suffixes: Iterable[str] = SUFFIXES) -> None:
@@ -28,6 +30,13 @@ def save_bytes(content: bytes, output: Path) -> None:
         output.write_bytes(content)
     except OSError as error:
         raise InputError(f"Cannot write {output}: {error.strerror}.") from error
+
+
+@contextmanager
+def explaining_compiles() -> Iterator[None]:
+    """Without a word, the first run of a command would seem stuck."""
+    with announcing_compiles(lambda: tell(["Compiling. Later runs skip this wait."])):
+        yield
 
 
 def tell(notices: Iterable[str]) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from grabcat.cli.options import EXISTING_FILE
-from grabcat.cli.output import check_output, save_bytes, tell
+from grabcat.cli.output import check_output, explaining_compiles, save_bytes, tell
 from grabcat.clustering.seeding import INITS, Init
 from grabcat.imaging.indexed import IndexedFormat
 from grabcat.imaging.photo import Photo
@@ -25,6 +25,7 @@ _FORMATS: dict[str, IndexedFormat] = {".png": "png", ".gif": "gif"}
 @click.option("-k", type=click.IntRange(1, MOST_K), default=16, help="Colours in the palette.")
 @click.option("--init", type=click.Choice(INITS), default="k-means++", show_default=True)
 @click.option("--seed", type=click.IntRange(0, MOST_SEED), default=1, show_default=True)
+@explaining_compiles()
 def quantize(image: Path, output: Path, k: int, init: Init, seed: int) -> None:
     """Reduce IMAGE to k colours, save it with that palette, and print the palette."""
     check_output(output, [image], _FORMATS)

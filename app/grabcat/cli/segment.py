@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from grabcat.cli.options import EXISTING_FILE, plugin_option, settings_options
-from grabcat.cli.output import check_output, save_picture, tell
+from grabcat.cli.output import check_output, explaining_compiles, save_picture, tell
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.read import decode_path
 from grabcat.imaging.write import SUFFIXES
@@ -21,6 +21,7 @@ from grabcat.segmentation.views import VIEWS, render
 @click.option("--segment", "alone", default=0, help="The segment that the view `alone` shows.")
 @settings_options()
 @plugin_option
+@explaining_compiles()
 def segment(image: Path, output: Path, view: str, alone: int, **fields: str | None) -> None:
     """Segment IMAGE and save a view of the result."""
     settings = Settings.from_text({name: text for name, text in fields.items() if text is not None})

@@ -2,11 +2,14 @@
 
 import inspect
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.event import Event, Listener, install_listener
 from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -23,6 +26,22 @@ def kernel(function: Function) -> Function:
 def approximate_kernel(function: Function) -> Function:
     """A kernel whose last bits may differ between processors, in return for speed."""
     return _compile(function, fastmath={"contract", "nsz", "arcp"})
+
+
+@contextmanager
+def announcing_compiles(announce: Callable[[], None]) -> Iterator[None]:
+    """Call `announce` when the first kernel that is not on disk begins to compile."""
+    once = cache(announce)
+
+    class Announcer(Listener):
+        def on_start(self, event: Event) -> None:
+            once()
+
+        def on_end(self, event: Event) -> None:
+            pass
+
+    with install_listener("numba:compile", Announcer()):
+        yield
 
 
 def _compile(function: Function, fastmath: bool | set[str]) -> Function:
