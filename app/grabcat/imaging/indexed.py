@@ -15,6 +15,7 @@ from grabcat.runtime.errors import InputError
 IndexedFormat = Literal["png", "gif"]
 
 _LONGEST_GIF_SIDE = 65_535
+_PNG_LEVEL = 4  # the usual 6 takes twice as long, to save a twentieth
 
 
 class Indexed(NamedTuple):
@@ -27,7 +28,7 @@ class Indexed(NamedTuple):
             raise InputError(f"GIF holds at most {_LONGEST_GIF_SIDE:,} pixels a side. Use PNG.")
         image, file = Image.fromarray(self.indices), io.BytesIO()
         image.putpalette(self.palette.tobytes())
-        image.save(file, format_name, optimize=False, interlace=False)
+        image.save(file, format_name, optimize=False, interlace=False, compress_level=_PNG_LEVEL)
         return Encoded(file.getvalue(), f"image/{format_name}")
 
     def psnr(self, original: Pixels) -> float:

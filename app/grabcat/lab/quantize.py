@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from grabcat.clustering.lloyd import nearest_centers
-from grabcat.imaging.indexed import Indexed
+from grabcat.imaging.indexed import Indexed, IndexedFormat
 from grabcat.imaging.pixels import Size, in_bands, on_white
 from grabcat.imaging.resize import resize_nearest
+from grabcat.imaging.write import Encoded
 from grabcat.lab.inputs import Subject
 from grabcat.lab.runs import run_steps
 from grabcat.lab.setup import Setup
 from grabcat.runtime.arrays import Pixels
+from grabcat.runtime.cache import Key
 
 
 class Quantized(NamedTuple):
@@ -20,6 +22,23 @@ class Quantized(NamedTuple):
 
 
 def quantize_subject(subject: Subject, setup: Setup) -> Quantized:
+    return subject.derived(("quantized", *_key(setup)), lambda: _quantize(subject, setup))
+
+
+def quantized_file(subject: Subject, setup: Setup, format_name: IndexedFormat) -> Encoded:
+    """Cached, since the page makes each file to show its size before it is downloaded."""
+    return subject.derived(
+        (format_name, *_key(setup)),
+        lambda: quantize_subject(subject, setup).picture.encode(format_name),
+    )
+
+
+def _key(setup: Setup) -> Key:
+    """Without what a subclass adds."""
+    return tuple(getattr(setup, name) for name in Setup.model_fields)
+
+
+def _quantize(subject: Subject, setup: Setup) -> Quantized:
     pixels, data = on_white(subject.picture.pixels), subject.data
     history = run_steps(subject, setup)
     # Halves round up, as they do in the browser that shows the same palette.

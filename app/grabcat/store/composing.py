@@ -18,7 +18,7 @@ from grabcat.runtime.errors import ConflictError, InputError, NotFoundError, Too
 from grabcat.store.backgrounds import Background, find_background
 from grabcat.store.compositions import Composition, Origin, StoredLayer, get_composition
 from grabcat.store.database import new_id
-from grabcat.store.exports import cutout_of, scene_of
+from grabcat.store.exports import PREVIEW_SIDE, cutout_of, scene_of
 from grabcat.store.files import adding_file, delete_files, file_path
 from grabcat.store.images import StoredImage, get_image, list_images
 from grabcat.store.selections import Selection
@@ -114,7 +114,7 @@ def set_background(composition: Composition, choice: Background) -> None:
         if not sources:
             raise InputError("The photo to blur is no longer in your library.")
         image = get_image(composition.workspace, sources[0])
-        blurred = blurred_without(image.photo.preview, cutout_of(image, screen=True))
+        blurred = blurred_without(image.photo.preview, cutout_of(image, PREVIEW_SIDE))
         _replace_background(composition, choice, blurred, image.size, image.id)
     else:
         _replace_background(composition, choice, chosen, composition.frame, "")

@@ -15,7 +15,7 @@ from grabcat.store.selections import Selection
 
 Export = Literal["composite", "cutout", "mask"]
 
-_PREVIEW_SIDE = 1000
+PREVIEW_SIDE = 1000
 # A larger cut-out would push its own photo out of the cache.
 _MOST_CACHED_PIXELS = 25_000_000
 
@@ -27,11 +27,13 @@ def export(
     longest_side: int | None = None,
     crop: bool = False,
 ) -> Pixels:
-    longest_side = _PREVIEW_SIDE if screen else longest_side
+    """For a `screen`, it is made quickly from a small copy of the photo."""
+    copy_side = min(longest_side or PREVIEW_SIDE, PREVIEW_SIDE) if screen else None
+    longest_side = copy_side or longest_side
     if kind == "composite":
-        return scene_of(image, screen).draw(longest_side, crop)
+        return scene_of(image, copy_side).draw(longest_side, crop)
     if kind == "cutout":
-        pixels = cutout_of(image, screen)
+        pixels = cutout_of(image, copy_side)
         alpha = pixels[..., 3]
     else:
         pixels = alpha = Selection.of(image).mask() * np.uint8(255)
@@ -42,9 +44,9 @@ def export(
     return resize(pixels, size.within(longest_side) if longest_side else size)
 
 
-def cutout_of(image: StoredImage, screen: bool = False) -> Pixels:
-    """RGBA of the photo's size, or of a preview's."""
-    selection, pixels = Selection.of(image), _pixels(image.photo, screen)
+def cutout_of(image: StoredImage, side: int | None = None) -> Pixels:
+    """RGBA of the photo, or of a copy that is at most `side` long."""
+    selection, pixels = Selection.of(image), _pixels(image.photo, side)
     size = Size.of(pixels)
 
     def cut() -> Pixels:
@@ -55,11 +57,11 @@ def cutout_of(image: StoredImage, screen: bool = False) -> Pixels:
     return image.photo.derived(("cut-out", selection.revision, image.finish.edges, size), cut)
 
 
-def scene_of(image: StoredImage, screen: bool = False) -> Scene:
+def scene_of(image: StoredImage, side: int | None = None) -> Scene:
     chosen = find_background(image.workspace, image.background)
-    background = _pixels(chosen, screen) if isinstance(chosen, Photo) else chosen
-    return image.finish.stage(_pixels(image.photo, screen), cutout_of(image, screen), background)
+    background = _pixels(chosen, side) if isinstance(chosen, Photo) else chosen
+    return image.finish.stage(_pixels(image.photo, side), cutout_of(image, side), background)
 
 
-def _pixels(photo: Photo, screen: bool) -> Pixels:
-    return photo.resized(photo.size.within(_PREVIEW_SIDE)) if screen else photo.pixels
+def _pixels(photo: Photo, side: int | None) -> Pixels:
+    return photo.resized(photo.size.within(side)) if side else photo.pixels

@@ -9,6 +9,8 @@ import { selection } from "./selection.js";
 
 // Matting the preview waits for the click before it to be painted.
 const SETTLE_MS = 60;
+// Twice the panel's width. Matting takes time in proportion to the area.
+const PREVIEW_URL = `${api}/exports/composite?screen=true&side=640`;
 const preview = document.getElementById("composite");
 const nextSignal = latestOnly();
 
@@ -22,8 +24,7 @@ async function refresh() {
   try {
     await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
     signal.throwIfAborted();
-    if (!empty)
-      showPicture(preview, await loadPicture(`${api}/exports/composite?screen=true`, signal));
+    if (!empty) showPicture(preview, await loadPicture(PREVIEW_URL, signal));
     preview.hidden = empty;
     document.getElementById("composite-empty").hidden = !empty;
   } catch (error) {

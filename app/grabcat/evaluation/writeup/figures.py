@@ -15,7 +15,7 @@ from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import VIEWS, render
 from grabcat.store.compositions import Composition
-from grabcat.store.exports import export, scene_of
+from grabcat.store.exports import PREVIEW_SIDE, export, scene_of
 from grabcat.store.figures import FigureKind, add_figure
 from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage, get_image, list_images
@@ -54,7 +54,7 @@ def keep_composite(image: StoredImage, note: str) -> str:
         raise InputError("Choose a background first.")
     pictures = {
         "photo": _preview(image.photo),
-        "background": _backdrop(scene_of(image, screen=True)),
+        "background": _backdrop(scene_of(image, PREVIEW_SIDE)),
         "result": encode_for_screen(export(image, "composite", screen=True)),
         "mask": encode(selection.mask()),
     }

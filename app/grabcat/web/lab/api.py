@@ -9,7 +9,7 @@ from grabcat.imaging.pixels import on_white
 from grabcat.imaging.write import Encoded, encode_for_screen
 from grabcat.lab.inputs import Subject
 from grabcat.lab.merges import merges_of
-from grabcat.lab.quantize import quantize_subject
+from grabcat.lab.quantize import quantize_subject, quantized_file
 from grabcat.lab.runs import differences, run_steps
 from grabcat.lab.setup import Comparison, Setup, Source
 from grabcat.runtime.errors import InputError
@@ -86,6 +86,6 @@ async def download_quantized(lab: Lab, format_name: IndexedFormat, setup: SetupQ
     def offer(subject: Subject) -> Response:
         indexed = quantize_subject(subject, setup).picture
         ending = f"{len(indexed.palette)}-colours.{format_name}"
-        return download(indexed.encode(format_name), subject.name, ending)
+        return download(quantized_file(subject, setup, format_name), subject.name, ending)
 
     return await lab.heavy(setup, offer, full_size=True)

@@ -13,7 +13,7 @@ from grabcat.imaging.indexed import IndexedFormat
 from grabcat.lab import wording
 from grabcat.lab.inputs import TITLES, Subject
 from grabcat.lab.k_scan import scan_k
-from grabcat.lab.quantize import quantize_subject
+from grabcat.lab.quantize import quantize_subject, quantized_file
 from grabcat.lab.runs import SEEDS, seed_spread
 from grabcat.lab.setup import LAST_STEP, MOST_DRAWN, MOST_K, LabState
 from grabcat.runtime.errors import InputError, NotFoundError
@@ -77,7 +77,8 @@ async def k_fragment(lab: Lab, state: StateQuery) -> Response:
 async def save_fragment(lab: Lab, state: StateQuery) -> Response:
     def render(subject: Subject) -> Response:
         picture, psnr = quantize_subject(subject, state)
-        lengths = {name: len(picture.encode(name).content) for name in get_args(IndexedFormat)}
+        files = {name: quantized_file(subject, state, name) for name in get_args(IndexedFormat)}
+        lengths = {name: len(file.content) for name, file in files.items()}
         query = urlencode(state.model_dump(exclude_defaults=True))
         facts = {"palette": list(picture.palette), "psnr": psnr, "size": subject.picture.size}
         return _fragment("save", state, lengths=lengths, query=query, **facts)
