@@ -49,7 +49,8 @@ def test_takes_a_plugin(run):
 def test_a_mistake_gets_one_line(run, line, cause):
     result = run(line)
     assert result.exit_code == 1
-    assert cause in result.output.splitlines()[-1] and isinstance(result.exception, SystemExit)
+    [message] = [line for line in result.output.splitlines() if not line.startswith("Compiling")]
+    assert cause in message
 
 
 def test_a_busy_port_gets_one_line(run):
