@@ -26,7 +26,7 @@ def stored(page):
 
 def test_a_composition_reopens_and_exports_as_it_looks(page):
     compose_cat_and_balloons(page)
-    drag(page, place(page, 0.5, 0.5), place(page, 0.4, 0.45))
+    drag(page, place(page, 0.7, 0.7), place(page, 0.4, 0.45))
     for handle, shift in [("scale", (60, 60)), ("rotate", (70, 0))]:
         box = page.locator(f"[data-handle={handle}]").first.bounding_box()
         middle = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])

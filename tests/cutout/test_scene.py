@@ -4,7 +4,7 @@ import pytest
 import grabcat
 from grabcat.cutout.dressing import blurred_without
 from grabcat.cutout.finish import Finish
-from grabcat.cutout.scene import Layer, Placement, Scene, box_round
+from grabcat.cutout.scene import Layer, Placement, Scene, box_round, fitted, in_a_corner
 from grabcat.imaging.pixels import Size
 from tests.pictures import GREEN, RED, noise, squares, where
 
@@ -70,3 +70,12 @@ def test_the_subject_does_not_bleed_into_its_blurred_background():
 def test_a_layer_may_hang_over_the_edge_or_miss_the_canvas(x, covered):
     layer = Layer(opaque(noise(40, 40)), WHITE_LIGHT, Placement(x=x, y=0.5, height=0.4))
     assert Scene(Size(100, 100), None, [layer]).draw()[..., 3].sum() == 255 * covered
+
+
+@pytest.mark.parametrize(("columns", "left"), [(slice(30, 70), False), (slice(0, 40), True)])
+def test_a_later_layer_moves_aside_but_keeps_to_an_edge_that_cut_it(columns, left):
+    alone = fitted((slice(60, 100), columns), Size(100, 100), Size(200, 100))
+    layer = Layer(opaque(noise(40, 40)), WHITE_LIGHT, in_a_corner(alone, on_the_right=True))
+    rows, columns = box_round(Scene(Size(200, 100), None, [layer]).draw()[..., 3])
+    assert rows.stop == 100 and rows.start > 45
+    assert columns.start == 0 if left else columns.start > 100

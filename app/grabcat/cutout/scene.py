@@ -16,6 +16,7 @@ from grabcat.imaging.resize import resize_smoothly
 from grabcat.runtime.arrays import Floats, Pixels
 
 _FITTED_SHARE = 0.85
+_CORNER_SHARE = 0.6
 # A subject made tiny must not call for a boundless canvas.
 _MOST_GROWN_PIXELS = 48_000_000
 
@@ -108,6 +109,17 @@ def fitted(box: tuple[slice, slice], photo: Size, frame: Size) -> Placement:
         x=centre(height * width, *cut_across),
         y=centre(height, cut_down[0] > cut_down[1], cut_down[1]),
         height=height,
+    )
+
+
+def in_a_corner(placement: Placement, on_the_right: bool) -> Placement:
+    """A fitted cut-out, shrunk so as not to hide the others. Edges that it met, it still meets."""
+    corner_x = on_the_right if placement.x == 0.5 else placement.x > 0.5
+    corner_y = placement.y >= 0.5
+    return Placement(
+        x=corner_x + (placement.x - corner_x) * _CORNER_SHARE,
+        y=corner_y + (placement.y - corner_y) * _CORNER_SHARE,
+        height=placement.height * _CORNER_SHARE,
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from grabcat.cutout.dressing import blurred_without, light_of
 from grabcat.cutout.finish import BLUR
 from grabcat.cutout.operations import ChangeAll
-from grabcat.cutout.scene import Layer, Placement, box_round, fitted
+from grabcat.cutout.scene import Layer, Placement, box_round, fitted, in_a_corner
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import cover
@@ -58,6 +58,8 @@ def add_layer(composition: Composition, image: StoredImage) -> None:
     if not cutout[box].size:
         raise InputError(f"Too little of {image.name} is selected to cut out.")
     placement = fitted(box, image.size, composition.frame)
+    if count := len(composition.layers):
+        placement = in_a_corner(placement, on_the_right=count % 2 == 1)
     _insert_layer(composition, image, Layer(cutout[box], light_of(image.photo.preview), placement))
 
 

@@ -154,6 +154,11 @@ def list_datasets(workspace: Workspace) -> list[Dataset]:
     return [_from_row(workspace, row) for row in rows]
 
 
+def has_evaluated(workspace: Workspace) -> bool:
+    """The generated dataset is made on the first visit to Evaluate."""
+    return bool(list_datasets(workspace))
+
+
 def get_dataset(workspace: Workspace, dataset_id: str) -> Dataset:
     if rows := workspace.database.rows(f"{_SELECT} AND id = ?", workspace.id, dataset_id):
         return _from_row(workspace, rows[0])

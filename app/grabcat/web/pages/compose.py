@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from grabcat.cutout.dressing import SHADOW_MARGIN
+from grabcat.store.datasets import has_evaluated
 from grabcat.store.images import list_images
 from grabcat.web.api.compositions import CompositionInfo, OwnComposition
 from grabcat.web.pages.backgrounds import background_choices
@@ -17,6 +18,7 @@ def compose(composition: OwnComposition) -> Response:
         "compose/page.html",
         composition=composition,
         info=CompositionInfo.of(composition),
+        homework=has_evaluated(composition.workspace),
         shadow_margin=SHADOW_MARGIN,
         photos=list_images(composition.workspace, "photo"),
         **background_choices(composition.workspace, composition.background),

@@ -11,7 +11,7 @@ from grabcat.learned.download import ModelStatus
 from grabcat.runtime.errors import InputError
 from grabcat.segmentation.settings import DEFAULT_SETTINGS, Settings
 from grabcat.segmentation.views import FALSE_COLOURS, VIEWS
-from grabcat.store.datasets import list_datasets
+from grabcat.store.datasets import has_evaluated
 from grabcat.store.images import StoredImage
 from grabcat.store.pins import list_pins
 from grabcat.store.selections import Selection
@@ -38,8 +38,7 @@ def studio(request: Request, image: OwnImage, model: Status, mode: Mode | None =
         image.workspace, image.background
     )
     if (mode or remembered) == "cutout":
-        # Only a student, who will have opened Evaluate, needs the Homework menu here.
-        shared |= {"notices": image.notices, "has_evaluated": bool(list_datasets(image.workspace))}
+        shared |= {"notices": image.notices, "homework": has_evaluated(image.workspace)}
         return page("studio/cutout.html", **shared)
     return page("studio/segment.html", **_segment_context(request, image, model), **shared)
 
