@@ -3,15 +3,19 @@ import { showError } from "../lib/feedback.js";
 import htmx from "../lib/fragments.js";
 import { latestOnly, request } from "../lib/http.js";
 
-const POLL_MS = 700;
+// Often at first, so that a short sweep's end shows at once.
+const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [100, 700];
 const nextSignal = latestOnly();
 const results = () => document.getElementById("results");
 let wanted = results()?.dataset.url;
 let timer;
+let pause = FIRST_PAUSE_MS;
 
 function followSweep() {
   clearTimeout(timer);
-  if (results()?.dataset.running === "true") timer = setTimeout(showResults, POLL_MS);
+  const running = results()?.dataset.running === "true";
+  if (running) timer = setTimeout(showResults, pause);
+  pause = running ? Math.min(1.5 * pause, LONGEST_PAUSE_MS) : FIRST_PAUSE_MS;
 }
 
 /** Morphing keeps the scroll positions and the pictures that have not changed. */
