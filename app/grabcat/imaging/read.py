@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 import cv2
-import numpy as np
 import pillow_heif
 from PIL import ExifTags, Image, ImageFile
 
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.srgb import to_srgb, to_srgb_in_place
+from grabcat.imaging.srgb import to_srgb
 from grabcat.runtime.arrays import Array, Pixels
 from grabcat.runtime.errors import ImageError, TooLargeError
 
@@ -25,8 +24,7 @@ TOO_MANY_BYTES = f"The file is over the limit of {MOST_BYTES // 2**20} MB. Save 
 _ON_ITS_SIDE = (5, 6, 7, 8)  # EXIF orientations
 # What Pillow's decoders raise on bad data.
 _DECODING_ERRORS = (
-    OSError, ValueError, SyntaxError, RuntimeError, EOFError, LookupError, TypeError, struct.error,
-    cv2.error,
+    OSError, ValueError, SyntaxError, RuntimeError, EOFError, LookupError, TypeError, struct.error
 )  # fmt: skip
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
@@ -74,27 +72,12 @@ def decode(file: IO[bytes]) -> Decoded:
     image = open_image(file)
     try:
         notices = _frame_notices(image)
-        is_jpeg = image.format in ("JPEG", "MPO") and image.mode == "RGB"
-        pixels, colour_notices = (_load_jpeg(image, file), []) if is_jpeg else _load(image)
+        _rescale_colour_key(image)
+        image.load()
+        pixels, colour_notices = to_srgb(image)
     except _DECODING_ERRORS as error:
         raise _damaged(image.format) from error
     return Decoded(_upright(pixels, _orientation(image)), notices + colour_notices)
-
-
-def _load(image: ImageFile.ImageFile) -> tuple[Pixels, list[str]]:
-    _rescale_colour_key(image)
-    image.load()
-    return to_srgb(image)
-
-
-def _load_jpeg(header: Image.Image, file: IO[bytes]) -> Pixels:
-    """OpenCV finds the same pixels as Pillow, without a second full-size copy."""
-    file.seek(0)
-    flags = cv2.IMREAD_COLOR_RGB | cv2.IMREAD_IGNORE_ORIENTATION
-    pixels = cv2.imdecode(np.frombuffer(file.read(), np.uint8), flags)
-    if pixels is None:
-        raise _damaged("JPEG")
-    return to_srgb_in_place(np.asarray(pixels, np.uint8), header)
 
 
 def open_image(file: IO[bytes]) -> ImageFile.ImageFile:

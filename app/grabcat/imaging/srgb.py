@@ -46,17 +46,6 @@ def to_srgb(image: Image.Image) -> tuple[Pixels, list[str]]:
     return pixels, notices
 
 
-def to_srgb_in_place(pixels: Pixels, header: Image.Image) -> Pixels:
-    """For 8-bit RGB that was decoded apart from its `header`, which holds the profile."""
-    if transform := _profile_transform(header.info.get("icc_profile"), "RGB"):
-
-        def convert_band(rows: slice) -> None:
-            pixels[rows] = np.asarray(transform.apply(Image.fromarray(pixels[rows])))
-
-        in_bands(Size.of(pixels), convert_band)
-    return pixels
-
-
 def _to_eight_bits(image: Image.Image) -> tuple[Image.Image, list[str]]:
     """Scale 16-bit, 32-bit or floating grey, which Pillow's `convert` would clip to white."""
     values = np.nan_to_num(np.asarray(image), posinf=0, neginf=0)
