@@ -9,7 +9,6 @@ import pytest
 
 from grabcat.evaluation import jobs
 from grabcat.evaluation.datasets.stored import import_dataset
-from grabcat.evaluation.datasets.survey import survey
 from grabcat.learned.download import ModelStatus
 from grabcat.segmentation.features.registry import FEATURES, LEARNED
 from grabcat.segmentation.settings import PRESETS
@@ -51,10 +50,13 @@ async def test_a_sweep_scores_and_names_the_image_that_failed(client):
 
 async def test_an_import_reports_its_progress_until_it_ends(app, client):
     workspace, files = app.state.services.store.owner, datasets.as_files(tiny_dataset())
-    with watched(workspace, files) as counted:
-        survey(counted)
+    shares = []
+    import_dataset(workspace, "tiny", files, progress=shares.append)
+    checking, storing = shares[: len(shares) // 2], shares[len(shares) // 2 :]
+    with watched(workspace) as progress:
+        progress(max(checking))
         assert 0.4 < (await client.get("/api/import-progress")).json() <= 0.5
-        import_dataset(workspace, "tiny", counted)
+        progress(storing[-1])
         assert (await client.get("/api/import-progress")).json() == 1
     assert (await client.get("/api/import-progress")).json() is None
 

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 import click
 import numpy as np
@@ -15,8 +15,7 @@ from grabcat.cli.targets import targets_for
 from grabcat.cutout.composite import checked_colour
 from grabcat.cutout.finish import BLUR, Finish
 from grabcat.cutout.selector import MODELS, Hint, Model, Selector
-from grabcat.imaging.pixels import Size
-from grabcat.imaging.read import decode, open_image, opened, read_image
+from grabcat.imaging.read import decode, opened, pixel_count, read_image
 from grabcat.learned.weights import require_weights
 from grabcat.runtime.arrays import Mask, Pixels
 from grabcat.runtime.errors import GrabCatError
@@ -88,7 +87,7 @@ def cutout(
     def cut(source: Path) -> _Outcome:
         try:
             check_output(targets[source], inputs)
-            with opened(source) as file, budget.reserve(_memory_for(file)):
+            with opened(source) as file, budget.reserve(_BYTES_PER_PIXEL * pixel_count(file)):
                 pixels, notices = decode(file)
                 result = finish.cut(pixels, _select(pixels, hints, model))
                 if backdrop is not None:
@@ -110,10 +109,6 @@ def cutout(
     if len(targets) > 1:
         tell([f"{saved} of {len(targets)} photos were cut out into {output}."])
     sys.exit(0 if saved == len(targets) else 1)
-
-
-def _memory_for(file: IO[bytes]) -> int:
-    return _BYTES_PER_PIXEL * Size(*open_image(file).size).pixels
 
 
 def _select(pixels: Pixels, hints: list[Hint], model: Model) -> Mask:

@@ -102,6 +102,11 @@ def open_image(file: IO[bytes]) -> ImageFile.ImageFile:
     return image
 
 
+def pixel_count(file: IO[bytes]) -> int:
+    """From the header, for reserving memory before decoding."""
+    return Size(*open_image(file).size).pixels
+
+
 def upright_size(file: IO[bytes]) -> Size:
     """The size that `decode` would give, mostly from the header alone."""
     image = open_image(file)

@@ -2,13 +2,14 @@
 
 import io
 import threading
+from collections.abc import Iterator
 from functools import partial
 from pathlib import PurePosixPath
 
 from grabcat.evaluation.datasets.generated import GENERATED_NAME, generated_files
 from grabcat.evaluation.datasets.masks import USUAL
 from grabcat.evaluation.datasets.sources import Files, read_file
-from grabcat.evaluation.datasets.survey import Example, noting_failure, survey
+from grabcat.evaluation.datasets.survey import Example, Progress, noting_failure, survey
 from grabcat.runtime.errors import TooLargeError
 from grabcat.store.datasets import (
     Dataset,
@@ -29,15 +30,23 @@ _generating = threading.Lock()
 
 
 def import_dataset(
-    workspace: Workspace, name: str, files: Files, origin: Origin = "imported"
+    workspace: Workspace,
+    name: str,
+    files: Files,
+    origin: Origin = "imported",
+    progress: Progress = lambda _: None,
 ) -> Dataset:
     """Keep every usable pair, or nothing if the import fails. Backgrounds join the library."""
-    found = survey(files)
+    found = survey(files, lambda share: progress(share / 2))
+
+    def pairs() -> Iterator[NewPair]:
+        for number, example in enumerate(found.examples, 1):
+            progress((1 + number / len(found.examples)) / 2)
+            yield NewPair(example.name, example.size, example.photo(), example.mask())
+
     dataset = begin_dataset(workspace, origin, name, found.meaning, found.doubt)
     try:
-        dataset.add_pairs(
-            NewPair(one.name, one.size, one.photo(), one.mask()) for one in found.examples
-        )
+        dataset.add_pairs(pairs())
         offered = 0
         for path in found.backgrounds:
             with noting_failure(found.left_out, path):

@@ -2,20 +2,23 @@
 
 import hashlib
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import count
 from typing import NamedTuple
 
 from grabcat.evaluation.datasets.masks import MOST_VALUES, Meaning, guess_meaning, read_mask
 from grabcat.evaluation.datasets.pairing import pair_up
 from grabcat.evaluation.datasets.sources import Files, Read
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.read import decode, open_image, upright_size
+from grabcat.imaging.read import decode, pixel_count, upright_size
 from grabcat.runtime.arrays import Pixels
 from grabcat.runtime.errors import GrabCatError, ImageError, InputError
 from grabcat.runtime.memory import MemoryBudget
 from grabcat.runtime.parallel import parallel_map
+
+Progress = Callable[[float], object]  # is told the share that is done
 
 SURVEY_MEMORY = 256 * 2**20  # small masks are read side by side, and a huge one alone
 _BYTES_PER_PIXEL = 10
@@ -58,13 +61,12 @@ class _Checked(NamedTuple):
     border_value: str
 
 
-def survey(files: Files) -> Survey:
+def survey(files: Files, progress: Progress = lambda _: None) -> Survey:
     pairing = pair_up(files)
     found = Survey(backgrounds=pairing.backgrounds, left_out=pairing.unpaired)
     first_copies: dict[bytes, str] = {}
     usable = []
-    budget = MemoryBudget(SURVEY_MEMORY)
-    checks = parallel_map(lambda paths: _check(files, budget, *paths), pairing.pairs)
+    checks = _check_all(files, pairing.pairs, progress)
     for (photo, mask), check in zip(pairing.pairs, checks, strict=True):
         if not isinstance(check, _Checked):
             found.left_out |= check
@@ -82,6 +84,18 @@ def survey(files: Files) -> Survey:
     return found
 
 
+def _check_all(
+    files: Files, pairs: list[tuple[str, str]], progress: Progress
+) -> list[_Checked | dict[str, str]]:
+    budget, begun = MemoryBudget(SURVEY_MEMORY), count(1)
+
+    def check(paths: tuple[str, str]) -> _Checked | dict[str, str]:
+        progress(next(begun) / len(pairs))
+        return _check(files, budget, *paths)
+
+    return parallel_map(check, pairs)
+
+
 def _check(
     files: Files, budget: MemoryBudget, photo_path: str, mask_path: str
 ) -> _Checked | dict[str, str]:
@@ -92,8 +106,7 @@ def _check(
         size = upright_size(io.BytesIO(photo_bytes))
     with noting_failure(failures, mask_path):
         mask_bytes = files[mask_path]()
-        header = open_image(io.BytesIO(mask_bytes))
-        with budget.reserve(_BYTES_PER_PIXEL * header.width * header.height):
+        with budget.reserve(_BYTES_PER_PIXEL * pixel_count(io.BytesIO(mask_bytes))):
             mask = read_mask(mask_bytes)
     if failures:
         return failures

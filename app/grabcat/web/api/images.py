@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from grabcat.cutout.selector import Selector
 from grabcat.imaging.photo import SCREEN_SIDE
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.read import open_image
+from grabcat.imaging.read import pixel_count
 from grabcat.imaging.resize import resize_smoothly
 from grabcat.imaging.write import encode_for_screen
 from grabcat.runtime.errors import InputError
@@ -49,8 +49,7 @@ async def upload_image(
     prepare: Literal["segment", "cutout"] | None = None,
 ) -> ImageInfo:
     """With `prepare`, the work for that mode of the studio starts at once."""
-    header = await run_in_threadpool(open_image, file.file)
-    memory = Size(*header.size).pixels * DECODING_BYTES
+    memory = await run_in_threadpool(pixel_count, file.file) * DECODING_BYTES
     name = file.filename or ""
     image = await jobs.heavy(lambda: add_image(workspace, file.file, name, role), memory)
     photo, settings = image.photo, image.settings

@@ -60,8 +60,8 @@ async def upload_dataset(
         else:
             files = sources.joined_files(file.file, _read_listing(listing))
         name = (file.filename or "").removesuffix(".zip")
-        with watched(workspace, files) as counted:
-            return DatasetInfo.of(import_dataset(workspace, name, counted))
+        with watched(workspace) as progress:
+            return DatasetInfo.of(import_dataset(workspace, name, files, progress=progress))
 
     return await jobs.heavy(work, SURVEY_MEMORY)
 
