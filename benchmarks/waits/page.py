@@ -150,7 +150,8 @@ def teach(person, url, case, timed):
     person.page.goto(f"{url}/lab?k=16&step=999")
     person.rest()
     with timed(Wait.LAB):
-        person.give("#file-picker", case.photo)
+        with person.page.expect_navigation():
+            choose_file(person.page, "Open a photo", case.photo)
         person.until("#stage[aria-busy=false]")
     person.rest()
     with timed(Wait.QUANTIZE):

@@ -2,9 +2,8 @@
 import { addressAfter } from "./state.js";
 
 export function keepOpenedPhotos() {
-  document.addEventListener("uploaded", (event) => {
-    event.preventDefault();
+  document.addEventListener("uploaded", ({ detail: image }) => {
     // Loading the page anew puts the photo among the inputs.
-    location.assign(addressAfter({ input: `photo-${event.detail.id}`, step: null }));
+    location.assign(addressAfter({ input: `photo-${image.id}`, step: null }));
   });
 }

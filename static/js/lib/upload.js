@@ -4,7 +4,7 @@ import { errorFrom, pauseBecause } from "./http.js";
 
 const QUERIES = {
   photo: () => `prepare=${document.cookie.includes("mode=cutout") ? "cutout" : "segment"}`,
-  layer: () => "role=photo",
+  library: () => "role=photo",
   background: () => "role=background",
 };
 
@@ -34,7 +34,7 @@ export async function postFiles(url, body, signal, task) {
   }
 }
 
-/** `cause` hears an "uploaded" event. Unless that is cancelled, a photo opens in the studio. */
+/** A photo opens in the studio. For other roles, `cause` hears an "uploaded" event. */
 function upload(file, role, cause) {
   return runTask(`Opening ${file.name}`, cause, async (signal, task) => {
     try {
@@ -44,9 +44,8 @@ function upload(file, role, cause) {
       body.append("file", file);
       const url = `/api/images?${QUERIES[role]()}`;
       const image = await postFiles(url, body, signal, task);
-      const news = new CustomEvent("uploaded", { detail: image, bubbles: true, cancelable: true });
-      const unclaimed = (cause ?? document).dispatchEvent(news);
-      if (unclaimed && role === "photo") location.assign(`/studio/${image.id}`);
+      if (role === "photo") location.assign(`/studio/${image.id}`);
+      else cause.dispatchEvent(new CustomEvent("uploaded", { detail: image, bubbles: true }));
     } catch (error) {
       throw signal.aborted ? error : new Error(`${file.name}: ${error.message}`);
     }
