@@ -5,6 +5,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
+from grabcat.web.templating import templates
 from tests.browser.axe import add_axe, problems_on
 from tests.browser.studio import PHONE, as_upload, choose_file
 from tests.web.api import furnish
@@ -65,6 +66,16 @@ def test_nor_has_an_open_dialog_or_menu(page, ids):
         expect(page.locator("dialog[open], .menu[open]")).to_be_visible()
         problems += unfolded_problems(page)
     assert problems == []
+
+
+def test_nor_has_the_dialog_for_a_phone(page):
+    # The real route would listen on the LAN.
+    dialog = templates.get_template("access/phone.html").render(link="http://127.0.0.1/enter/x")
+    page.route("**/phone", lambda route: route.fulfill(body=dialog, content_type="text/html"))
+    page.goto("/")
+    page.get_by_role("button", name="Use my phone").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Scan this")
+    assert unfolded_problems(page) == []
 
 
 def test_nor_has_an_error(page):
