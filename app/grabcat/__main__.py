@@ -12,7 +12,7 @@ def launch() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Numba's modules make a great many objects, which need not be swept on the way out.
     atexit.register(gc.freeze)
-    main()
+    main(prog_name="grabcat")
 
 
 if __name__ == "__main__":

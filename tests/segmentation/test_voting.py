@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grabcat.imaging.resize import nearest_indices
+from grabcat.imaging.resize import block_starts, nearest_indices
 from grabcat.segmentation.voting import chosen_cells
 from tests.pictures import noise
 
@@ -17,7 +17,8 @@ def test_each_pixel_follows_a_near_cell_of_the_label_with_most_votes(rows, colum
     labels = np.random.default_rng(seed).integers(0, 3, (height, width), np.int32)
     colours, guide = noise(height, width, seed=seed), noise(full_height, full_width, seed=seed + 1)
     bands = slice(0, full_height // 3), slice(full_height // 3, full_height)
-    cells = np.vstack([chosen_cells(labels, colours, labels >= 0, guide, band) for band in bands])
+    given = labels, colours, labels >= 0, guide, block_starts(*rows), block_starts(*columns)
+    cells = np.vstack([chosen_cells(*given, band) for band in bands])
     i, j = np.indices(labels.shape)
     under = enumerate(nearest_indices(*rows)), enumerate(nearest_indices(*columns))
     for (y, row), (x, column) in product(*under):

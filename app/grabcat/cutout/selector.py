@@ -44,9 +44,10 @@ class Selector:
         hints = [_as_hint(click) for click in clicks]
         # A caller who adds a click at a time pays only for the new one.
         done, last = self._last
-        if last is None or hints[: len(done)] != done:
-            done, last = [], np.zeros(self._size.shape, bool)
-        mask = last.copy()
+        if last is not None and hints[: len(done)] == done:
+            mask = last.copy()
+        else:
+            done, mask = [], np.zeros(self._size.shape, bool)
         self.spread_each(mask, hints, start=len(done))
         self._last = hints, mask
         return mask.copy()

@@ -50,7 +50,8 @@ def tally(truth: Pixels, groups: Ints, count: int) -> Ints:
     (height, width), counts = truth.shape, np.zeros((2, count + 1), np.int64)
     starts = block_starts(groups.shape[1], width)
     rows = nearest_indices(len(groups), height)
-    _count_blocks(truth, np.ascontiguousarray(groups, np.int32), rows, starts, counts)
+    whole = np.int32 if count < 2**31 else np.int64
+    _count_blocks(truth, np.ascontiguousarray(groups, whole), rows, starts, counts)
     return counts
 
 

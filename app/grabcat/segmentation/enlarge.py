@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from grabcat.imaging.pixels import Size, has_alpha, in_bands
-from grabcat.imaging.resize import nearest_indices
+from grabcat.imaging.resize import block_starts, nearest_indices
 from grabcat.runtime.arrays import Array, Ints, Mask, Pixels
 from grabcat.runtime.kernels import kernel
 from grabcat.segmentation.voting import chosen_cells
@@ -23,6 +23,7 @@ def enlarge(
         nearest_indices(grid.height, size.height),
         nearest_indices(grid.width, size.width),
     )
+    tops, lefts = map(block_starts, grid.shape, size.shape)
     contested = _contested(labels) if along_edges and size.pixels > grid.pixels else None
     enlarged = np.empty(size.shape, values.dtype)
 
@@ -32,7 +33,7 @@ def enlarge(
             wide = values[first : last + 1].take(columns, axis=1)
             wide.take(rows[band] - first, axis=0, out=enlarged[band], mode="clip")
         else:
-            cells = chosen_cells(labels, colours, contested, guide, band)
+            cells = chosen_cells(labels, colours, contested, guide, tops, lefts, band)
             _take(values.ravel(), cells.ravel(), enlarged[band].ravel())
         if has_alpha(guide):
             enlarged[band][guide[band, :, 3] == 0] = outside

@@ -7,7 +7,6 @@ are counted side by side, which the compiler does many at a time.
 
 import numpy as np
 
-from grabcat.imaging.resize import block_starts
 from grabcat.runtime.arrays import Floats, Ints, Mask, Pixels
 from grabcat.runtime.kernels import kernel
 
@@ -22,11 +21,19 @@ _RED, _GREEN, _BLUE, _DOWN, _ACROSS, _TOTAL, _STRONGEST, _VOTER, _MOST, _WINNER,
 
 
 def chosen_cells(
-    labels: Ints, colours: Pixels, contested: Mask, guide: Pixels, band: slice
+    labels: Ints,
+    colours: Pixels,
+    contested: Mask,
+    guide: Pixels,
+    tops: Ints,
+    lefts: Ints,
+    band: slice,
 ) -> Ints:
-    """The flat index of the cell that each pixel in this band of `guide` follows."""
+    """The flat index of the cell that each pixel in this band of `guide` follows.
+
+    `tops` and `lefts` are the `block_starts` of the cells' rows and columns.
+    """
     cells = np.empty(guide[band].shape[:2], np.int32)
-    tops, lefts = map(block_starts, labels.shape, guide.shape)
     _choose(labels, colours, contested, guide, tops, lefts, band.start, cells)
     return cells
 

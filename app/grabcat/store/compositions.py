@@ -1,5 +1,6 @@
 """Saved compositions, as they are read and drawn."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -91,21 +92,21 @@ class Composition:
 
     def remember(self, file_id: str, pixels: Pixels) -> None:
         """Spare the decoding of what has just been stored."""
-        key = (self.workspace.id, file_id), "pixels"
-        self.workspace.store.cache.get(key, lambda: np.ascontiguousarray(pixels))
+        self._cached(file_id, "pixels", lambda: np.ascontiguousarray(pixels))
 
     def _pixels(self, file_id: str, screen: bool) -> Pixels:
-        cache, owner = self.workspace.store.cache, (self.workspace.id, file_id)
-
         def full() -> Pixels:
             path = file_path(self.workspace, file_id)
-            return cache.get((owner, "pixels"), lambda: read_own_file(path))
+            return self._cached(file_id, "pixels", lambda: read_own_file(path))
 
         def small() -> Pixels:
             pixels = full()
             return resize_smoothly(pixels, Size.of(pixels).within(SCREEN_SIDE))
 
-        return cache.get((owner, "screen"), small) if screen else full()
+        return self._cached(file_id, "screen", small) if screen else full()
+
+    def _cached(self, file_id: str, form: str, compute: Callable[[], Pixels]) -> Pixels:
+        return self.workspace.store.cache.get(((self.workspace.id, file_id), form), compute)
 
 
 def get_composition(workspace: Workspace, composition_id: str) -> Composition:

@@ -32,7 +32,7 @@ def adding_file(workspace: Workspace, source: IO[bytes]) -> Iterator[str]:
 
 @contextmanager
 def adding_files(workspace: Workspace, sources: Sequence[IO[bytes]]) -> Iterator[list[str]]:
-    """Several in one transaction, which waits for the disk only once."""
+    """Several at once, with one transaction and one look at the quota."""
     parts = [file_path(workspace, new_id()).with_suffix(".part") for _ in sources]
     try:
         sizes = parallel_map(lambda job: _write(*job), list(zip(parts, sources, strict=True)))

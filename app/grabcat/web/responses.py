@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from collections.abc import Callable
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote
@@ -9,6 +10,7 @@ from urllib.parse import quote
 import numpy as np
 from fastapi import Response
 
+from grabcat.imaging.pixels import Size
 from grabcat.imaging.write import Encoded
 from grabcat.runtime.arrays import Array, Ints
 
@@ -41,8 +43,14 @@ def run_starts(values: Array) -> Ints:
     return np.concatenate([[0], np.flatnonzero(flat[1:] != flat[:-1]) + 1])
 
 
-def int32s(*parts: Array | list[int]) -> Response:
-    """Little-endian integers. Not a PNG, since some browsers add noise to pixels read back."""
+def piece_map(pieces: Ints, labels_of: Callable[[Ints], Ints]) -> Response:
+    """Int32s: width, height and the number of runs, then all lengths, all pieces and all labels.
+
+    Not a PNG, since some browsers add noise to pixels read back.
+    """
+    starts = run_starts(pieces)
+    runs, lengths = pieces.take(starts), np.diff(starts, append=pieces.size)
+    parts = np.array([*Size.of(pieces), len(starts)]), lengths, runs, labels_of(runs)
     content = np.concatenate(parts).astype("<i4").tobytes()
     headers = {"Content-Encoding": "gzip"}
     return Response(gzip.compress(content, 1), 200, headers, "application/octet-stream")

@@ -1,8 +1,8 @@
 """Segmenting a photo, and pictures of the result."""
 
+from functools import partial
 from typing import Annotated
 
-import numpy as np
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import BaseModel
 
@@ -12,13 +12,14 @@ from grabcat.imaging.write import Encoded, encode, encode_for_screen
 from grabcat.runtime.cancel import check_cancelled
 from grabcat.segmentation.feature_picture import feature_picture
 from grabcat.segmentation.pipeline import grid_for, segment_photo
+from grabcat.segmentation.regions import look_up
 from grabcat.segmentation.result import Segmentation
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import render
 from grabcat.store.images import StoredImage
 from grabcat.web.dependencies import OwnImage
 from grabcat.web.jobs import JobRunner, Jobs, memory_for
-from grabcat.web.responses import BYTES, PICTURE, download, int32s, picture, run_starts
+from grabcat.web.responses import BYTES, PICTURE, download, picture, piece_map
 
 router = APIRouter(prefix="/images/{image_id}", tags=["segmentation"])
 
@@ -111,11 +112,7 @@ async def get_pieces(image: OwnImage, jobs: Jobs, settings: QuerySettings) -> Re
 
     def work() -> Response:
         result = segment_photo(image.photo, settings)
-        screen = result.screen_pieces
-        starts = run_starts(screen)
-        pieces, lengths = screen.take(starts), np.diff(starts, append=screen.size)
-        labels = np.append(result.piece_labels, -1)[pieces]
-        return int32s([*image.photo.screen_size, len(starts)], lengths, pieces, labels)
+        return piece_map(result.screen_pieces, partial(look_up, result.piece_labels))
 
     return await jobs.heavy(work, memory_for(image.photo, settings))
 

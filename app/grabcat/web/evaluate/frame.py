@@ -12,7 +12,6 @@ _LIMITS = {
     "mostFiles": sources.MOST_FILES,
     "tooLarge": sources.TOO_LARGE,
     "tooMany": sources.TOO_MANY,
-    "suffixes": sorted(image_suffixes()),
 }
 
 
@@ -23,6 +22,6 @@ def dataset_page(name: str, dataset: Dataset, **context: object) -> Response:
         datasets=list_datasets(dataset.workspace),
         home=f"/evaluate/{dataset.id}",
         api=f"/api/datasets/{dataset.id}",
-        limits=_LIMITS,
+        limits=_LIMITS | {"suffixes": sorted(image_suffixes())},
         **context,
     )

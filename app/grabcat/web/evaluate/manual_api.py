@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-import numpy as np
 from fastapi import APIRouter, Body, Response
 from pydantic import BaseModel, Field
 
@@ -15,7 +14,7 @@ from grabcat.segmentation.settings import MOST_SEGMENTS
 from grabcat.web.api.segmentation import screen_view
 from grabcat.web.evaluate.dependencies import OwnDataset, OwnPair, OwnTrial
 from grabcat.web.jobs import Jobs, memory_for
-from grabcat.web.responses import BYTES, PICTURE, int32s, picture, run_starts
+from grabcat.web.responses import BYTES, PICTURE, picture, piece_map
 
 router = APIRouter(
     prefix="/datasets/{dataset_id}/trials/{trial_id}/pairs/{pair_id}", tags=["sweeps"]
@@ -40,10 +39,7 @@ async def get_segments(dataset: OwnDataset, trial: OwnTrial, pair: OwnPair, jobs
     photo, settings = dataset.photo(pair), settings_by_hand(trial)
 
     def work() -> Response:
-        screen = segment_photo(photo, settings).screen_labels
-        starts = run_starts(screen)
-        labels, lengths = screen.take(starts), np.diff(starts, append=screen.size)
-        return int32s([*photo.screen_size, len(starts)], lengths, labels, labels)
+        return piece_map(segment_photo(photo, settings).screen_labels, lambda labels: labels)
 
     return await jobs.heavy(work, memory_for(photo, settings))
 
