@@ -14,7 +14,7 @@ run-learned: $(LEARNED)/installed
 	$(LEARNED)/bin/grabcat $(ARGS)
 
 test-learned: $(LEARNED)/installed
-	GRABCAT_TEST_LEARNED=1 $(LEARNED)/bin/pytest tests/learned $(ARGS)
+	GRABCAT_TEST_LEARNED=1 $(LEARNED)/bin/pytest tests/models $(ARGS)
 
 test: $(UV)
 	$(UV) run --frozen pytest $(ARGS)

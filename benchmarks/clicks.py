@@ -6,9 +6,9 @@ import numpy as np
 import grabcat
 from benchmarks.inputs import labelled
 from benchmarks.measure import row, table
-from grabcat.evaluation.clicker import GOOD_IOU, clicks_needed, simulate
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import resize_nearest, resize_smoothly
+from grabcat.scoring.clicker import GOOD_IOU, clicks_needed, simulate
 
 
 class GrabCut:

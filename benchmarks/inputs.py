@@ -5,10 +5,10 @@ import sys
 import numpy as np
 
 import grabcat
-from grabcat.evaluation.datasets.sources import open_files
-from grabcat.evaluation.datasets.survey import survey
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import resize_bicubic
+from grabcat.scoring.datasets.sources import open_files
+from grabcat.scoring.datasets.survey import survey
 from tests.data import DATA
 
 if not DATA.exists():
@@ -33,5 +33,5 @@ def points(pixels, features):
 def labelled(name):
     """Each photo of a dataset with its truth: 255 foreground, 0 background, 128 unknown."""
     with open_files(DATA / name) as files:
-        for example in sorted(survey(files).examples, key=lambda example: example.name):
+        for example in sorted(survey(files).pairs, key=lambda example: example.name):
             yield example.pixels(), example.truth()

@@ -12,8 +12,8 @@ from transformers import Sam2Model
 import grabcat
 from benchmarks.inputs import labelled
 from benchmarks.measure import duration, row, table
-from grabcat.evaluation.clicker import GOOD_IOU, clicks_needed, simulate
 from grabcat.imaging.photo import Photo
+from grabcat.scoring.clicker import GOOD_IOU, clicks_needed, simulate
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import Settings
 

@@ -14,12 +14,6 @@ def best_time(work, repeats=5, budget=6):
     return min(times), result
 
 
-def duration(seconds):
-    if seconds >= 1:
-        return f"{seconds:.1f} s"
-    return f"{seconds * 1000:.{1 if seconds < 0.01 else 0}f} ms"
-
-
 def table(title, *headings):
     print(f"\n### {title}\n")
     row(*headings)

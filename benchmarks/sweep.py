@@ -15,18 +15,18 @@ from sklearn.cluster import KMeans
 
 from benchmarks.inputs import DATA
 from benchmarks.measure import best_time, duration, row, table
-from grabcat.evaluation.batch import run_sweep
-from grabcat.evaluation.combinations import homework_sweep
-from grabcat.evaluation.datasets.sources import open_files
-from grabcat.evaluation.datasets.survey import survey
 from grabcat.runtime.parallel import THREADS
+from grabcat.scoring.combinations import homework_sweep
+from grabcat.scoring.datasets.sources import open_files
+from grabcat.scoring.datasets.survey import survey
+from grabcat.scoring.sweep import run_sweep
 
 CATS = DATA / "cats"
 
 
 def ours(sweep):
     with open_files(CATS) as files, ThreadPoolExecutor(THREADS) as executor:
-        return [one.mean.accuracy for one in run_sweep(survey(files).examples, sweep, executor)]
+        return [one.mean.accuracy for one in run_sweep(survey(files).pairs, sweep, executor)]
 
 
 def plain(sweep):

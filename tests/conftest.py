@@ -2,7 +2,9 @@ import pytest
 from hypothesis import settings
 
 from grabcat.segmentation.features.registry import FEATURES
+from grabcat.segmentation.methods import METHODS
 from grabcat.segmentation.normalization import NORMALIZATIONS
+from grabcat.selection.finders import FINDERS
 
 # No deadline, because a kernel's first call compiles it.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -16,7 +18,9 @@ def anyio_backend():
 
 @pytest.fixture(autouse=True)
 def forget_plugins():
-    before = [(registry, dict(registry)) for registry in (FEATURES, NORMALIZATIONS)]
+    before = [
+        (registry, dict(registry)) for registry in (FEATURES, NORMALIZATIONS, METHODS, FINDERS)
+    ]
     yield
     for registry, entries in before:
         registry.clear()

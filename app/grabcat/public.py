@@ -2,14 +2,14 @@
 
 from grabcat.clustering.hac import hac
 from grabcat.clustering.kmeans import kmeans
-from grabcat.cutout.composite import composite
-from grabcat.cutout.matting import matte
-from grabcat.cutout.selector import Selector
-from grabcat.evaluation.metrics import accuracy
+from grabcat.compose.composite import composite
 from grabcat.imaging.read import read_image
+from grabcat.matting.matte import matte
 from grabcat.runtime.errors import GrabCatError
+from grabcat.scoring.metrics import accuracy
 from grabcat.segmentation.custom import register_feature, register_normalization
 from grabcat.segmentation.steps import features, normalize, segment
+from grabcat.selection.selector import Selector
 
 __all__ = [
     "GrabCatError",

@@ -127,7 +127,7 @@ def cut_out(person, url, case, timed):
     with timed(Wait.UNDO), person.new_selection():
         person.press("Undo")
     save(person, timed(Wait.CUT_OUT), "Cut-out", "PNG")
-    with page.expect_response("**/background"):
+    with page.expect_response("**/background?*"):
         choose_file(page, "Upload a background", case.heic)
     save(person, timed(Wait.COMPOSITE), "Picture", "JPEG")
     with timed(Wait.ARRANGE):

@@ -11,6 +11,17 @@ if (location.pathname.startsWith("/enter/")) history.replaceState(null, "", "/")
 listenForUploads();
 listenForDownloads();
 
+// A double click on a button that adds or deletes something counts once.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("[data-once]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
+
 // A cookie, because the server picks the studio's page by it.
 document.addEventListener("click", ({ target }) => {
   const mode = target.closest("[data-choose-mode]")?.dataset.chooseMode;

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.studio import as_upload, choose_file
-from tests.evaluation.datasets import zipped
+from tests.scoring.datasets import zipped
 
 
 def press(page, name):

@@ -5,7 +5,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from grabcat.web.templating import templates
+from grabcat.web.core.templating import templates
 from tests.browser.axe import add_axe, problems_on
 from tests.browser.studio import PHONE, as_upload, choose_file
 from tests.web.api import furnish

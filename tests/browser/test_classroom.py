@@ -113,7 +113,7 @@ def test_a_second_tab_is_told_and_overwrites_nothing(new_page):
 
     with second.expect_response("**/stamp"):
         second.evaluate("dispatchEvent(new Event('blur'))")
-    with first.expect_response("**/background"):
+    with first.expect_response("**/background?*"):
         first.get_by_role("radio", name="Beach").check()
     second.evaluate("dispatchEvent(new Event('focus'))")
     expect(second.get_by_role("radio", name="Beach")).to_be_checked()

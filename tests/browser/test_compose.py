@@ -3,7 +3,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.scenes import balloons
+from grabcat.samples.labelled import balloons
 from tests.browser.studio import as_upload, choose, choose_file, drag, give_file, place, save
 from tests.browser.test_cutout import CAT, open_cutout
 from tests.pictures import from_bytes, to_bytes

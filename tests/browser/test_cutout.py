@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.scenes import sitting_cat
+from grabcat.samples.labelled import sitting_cat
 from tests.browser.studio import (
     PHONE,
     as_upload,

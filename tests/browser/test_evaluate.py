@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.evaluate import follow, import_zip, press
 from tests.browser.keyboard import enter, keys, tab_to
 from tests.browser.studio import PHONE, as_upload, choose_file, wait_for_picture
-from tests.evaluation.datasets import TINY_ACCURACY, red_mask, tiny_dataset, zipped
 from tests.pictures import noise, squares, to_bytes
+from tests.scoring.datasets import TINY_ACCURACY, red_mask, tiny_dataset, zipped
 
 KINDS = ["successful", "unsuccessful", "composite"]
 
@@ -68,7 +68,7 @@ def test_the_whole_homework_by_keyboard(page):
 
 def test_an_answer_that_was_not_saved_goes_with_the_next(page):
     page.goto("/evaluate/write-up")
-    page.route("**/answers/course", lambda route: route.fulfill(status=500), times=1)
+    page.route("**/answers/course?*", lambda route: route.fulfill(status=500), times=1)
     page.get_by_label("Course").fill("CS 131")
     expect(page.locator("#save-state")).to_have_text("Not saved.")
     page.get_by_label("Instructor").fill("Li")

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 from tests.browser.axe import add_axe, problems_on
 from tests.browser.evaluate import follow, import_zip, press
 from tests.browser.studio import PHONE, wait_for_picture
-from tests.evaluation.datasets import cut_short, red_mask, tiny_dataset
 from tests.pictures import squares, to_bytes
+from tests.scoring.datasets import cut_short, red_mask, tiny_dataset
 from tests.server import Server
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.scenes import balloons, sitting_cat
+from grabcat.samples.labelled import balloons, sitting_cat
 from tests.browser.keyboard import tab_to
 from tests.browser.studio import as_upload
 from tests.pictures import from_bytes, to_bytes

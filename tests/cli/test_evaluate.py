@@ -5,7 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from grabcat.cli import main
-from tests.evaluation.datasets import (
+from tests.pictures import squares, to_bytes
+from tests.scoring.datasets import (
     TINY_ACCURACY,
     TINY_IOU,
     cut_short,
@@ -13,7 +14,6 @@ from tests.evaluation.datasets import (
     tiny_dataset,
     zipped,
 )
-from tests.pictures import squares, to_bytes
 
 
 @pytest.fixture

@@ -1,4 +1,6 @@
 import socket
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -57,3 +59,18 @@ def test_a_busy_port_gets_one_line(run):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = run(f"serve --data-dir data --port {taken.getsockname()[1]}")
     assert "is in use" in result.output and result.output.count("\n") == 1
+
+
+def test_a_write_that_fails_leaves_the_old_output_whole(tmp_path):
+    output = tmp_path / "out.png"
+    output.write_bytes(b"the old picture")
+    limited = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
+    code = f"from grabcat.cli import main; {limited}; main()"
+    arguments = ["segment", str(ROOT / "data/samples/cat.png"), "-o", str(output)]
+    assert CliRunner().invoke(main, [*arguments[:-1], str(tmp_path / "warm.png")]).exit_code == 0
+    failed = subprocess.run(
+        [sys.executable, "-B", "-c", code, *arguments], capture_output=True, text=True
+    )
+    assert failed.returncode == 1 and "Cannot write" in failed.stderr
+    assert output.read_bytes() == b"the old picture"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.png", "warm.png"]

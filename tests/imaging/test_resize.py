@@ -3,7 +3,7 @@ from PIL import Image
 
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import cover, resize_bicubic, resize_nearest
-from grabcat.imaging.samples import SAMPLES
+from grabcat.samples.catalogue import SAMPLES
 from tests.pictures import noise
 
 

@@ -6,10 +6,10 @@ import grabcat
 from grabcat.clustering.elbow import runs_up_to
 from grabcat.clustering.hac import LINKAGES
 from grabcat.imaging.photo import Photo
-from grabcat.lab.dataset import MOST_POINTS, picture_dataset
-from grabcat.lab.inputs import Subject, named_subject
+from grabcat.lab.inputs import LabInput, named_input
 from grabcat.lab.k_scan import scan_k, silhouette_sample
 from grabcat.lab.merges import merges_of
+from grabcat.lab.points import MOST_POINTS, picture_points
 from grabcat.lab.runs import SEEDS, differences, run_steps, seed_spread
 from grabcat.lab.setup import Setup
 from grabcat.runtime.cache import Cache
@@ -19,7 +19,7 @@ CACHE = Cache()
 
 
 def subject_of(**settings):
-    return named_subject(Setup(**settings), CACHE, "visitor")
+    return named_input(Setup(**settings), CACHE, "visitor")
 
 
 def run(**settings):
@@ -33,17 +33,17 @@ def label_map(**settings):
 
 @pytest.mark.parametrize("position", [False, True])
 def test_the_worst_picture_still_gives_few_points(position):
-    data = picture_dataset(noise(600, 600), position)
+    data = picture_points(noise(600, 600), position)
     assert 1000 < len(data.points) <= MOST_POINTS
     assert data.weights.sum() == 600 * 600
 
 
 def test_j_is_that_of_the_pixels_although_they_are_grouped():
     pixels = noise(150, 200)
-    subject = Subject.of_photo("noise", Photo.of(pixels))
-    history = run_steps(subject, Setup())
-    shown = history.centers[-1][history.labels[-1][subject.data.members]]
-    assert subject.data.scatter > 0
+    lab_input = LabInput.of_photo("noise", Photo.of(pixels))
+    history = run_steps(lab_input, Setup())
+    shown = history.centers[-1][history.labels[-1][lab_input.data.members]]
+    assert lab_input.data.scatter > 0
     assert history.inertia[-1] == pytest.approx(((pixels.reshape(-1, 3) - shown) ** 2).sum())
 
 
@@ -102,8 +102,8 @@ def test_single_linkage_parts_what_kmeans_cannot(name, first):
 @pytest.mark.parametrize("linkage", LINKAGES)
 @pytest.mark.parametrize("name", ["uneven", "twins"])
 def test_the_replayed_merges_are_the_cuts_of_the_tree(name, linkage):
-    subject = subject_of(input=name)
-    data, merges = subject.data, merges_of(subject, linkage)
+    lab_input = subject_of(input=name)
+    data, merges = lab_input.data, merges_of(lab_input, linkage)
     members = data.points[data.members]
     tree = grabcat.hac(members, linkage)
     for k in (1, 2, 7, 200):
@@ -122,8 +122,8 @@ def test_both_plots_suggest_four_for_four_blobs():
 
 
 def test_the_silhouettes_are_those_of_scikit_learn_on_the_same_sample():
-    subject = subject_of()
-    data, sample = subject.data, silhouette_sample(subject.data)
+    lab_input = subject_of()
+    data, sample = lab_input.data, silhouette_sample(lab_input.data)
     _, *runs = runs_up_to(data.points, data.weights, 16, 300)
     expected = [silhouette_score(data.points[sample], run.labels[sample]) for run in runs]
-    assert list(scan_k(subject).silhouettes.values()) == pytest.approx(expected)
+    assert list(scan_k(lab_input).silhouettes.values()) == pytest.approx(expected)

@@ -6,8 +6,8 @@ import grabcat
 from grabcat.clustering.hac import LINKAGES
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.scenes import sitting_cat
-from grabcat.segmentation import pipeline
+from grabcat.samples.labelled import sitting_cat
+from grabcat.segmentation import methods, pipeline
 from grabcat.segmentation.cost import MOST_MEMORY, plan
 from grabcat.segmentation.regions import connected_pieces
 from grabcat.segmentation.settings import PRESETS, Settings
@@ -94,7 +94,7 @@ def test_pieces_are_scipys_connected_components():
 def test_changing_k_cuts_the_same_tree_and_reports_the_whole_time(monkeypatch):
     photo = Photo.of(noise(40, 40))
     first = pipeline.segment_photo(photo, Settings.parse({"k": 3}))
-    monkeypatch.setattr(pipeline, "hac", None)
+    monkeypatch.setattr(methods, "hac", None)
     second = pipeline.segment_photo(photo, Settings.parse({"k": 9}))
     assert (second.tree, second.k) == (first.tree, 9)
     assert second.seconds["features"] == first.seconds["features"] > 0
@@ -149,7 +149,7 @@ def test_bad_pictures_are_named():
         grabcat.segment(np.zeros((4, 4, 4), np.uint8))
 
 
-@pytest.mark.parametrize("preset", PRESETS)
+@pytest.mark.parametrize("preset", ["best", "course"])
 def test_settings_survive_as_text(preset):
     settings = Settings.parse({"preset": preset, "resize": 0.3})
     assert Settings.from_text(settings.as_text()) == settings

@@ -3,6 +3,8 @@
 import asyncio
 import re
 
+from fastapi.routing import iter_route_contexts
+
 from tests.pictures import RED, from_bytes, squares, to_bytes, where, zipped
 
 
@@ -20,41 +22,59 @@ async def edit(client, image, action, **fields):
     return from_bytes((await client.get(f"{image}/exports/mask")).content) == 255
 
 
-async def furnish(client, name="secret-name"):
+async def furnish(client, name="secret-name", photo=None):
     """Make one of each thing that a workspace can hold; returns their ids by parameter name."""
 
-    async def call(method, url, **options):
+    async def send(method, url, **options):
         return (await client.request(method, url, **options)).raise_for_status()
 
-    image = await upload(client, squares(), f"{name}.png")
-    await call("POST", f"{image}/segmentation", json={"preset": "course", "k": 3})
+    photo = photo or to_bytes(squares())
+    added = await send("POST", "/api/images", files={"file": (f"{name}.png", photo)})
+    image = f"/api/images/{added.json()['id']}"
+    await send("POST", f"{image}/segmentation", json={"preset": "course", "k": 3})
     await edit(client, image, "take", segments=[1])
     await edit(client, image, "click", points=[[45, 45]])
     await edit(client, image, "undo")
     backdrop = await upload(client, squares()[::-1].copy(), f"{name}-behind.png")
-    await call("PUT", f"{image}/background", json={"background": f"image:{backdrop[-24:]}"})
-    await call("PUT", f"{image}/finish", json={"edges": "hard", "frame": "photo"})
+    await send("PUT", f"{image}/background", json={"background": f"image:{backdrop[-24:]}"})
+    await send("PUT", f"{image}/finish", json={"edges": "hard", "frame": "photo"})
     pins = f"/studio/{image[-24:]}/pins"
-    await call("POST", pins, data={"features": "lab", "k": 2})
-    made = (await call("POST", "/api/compositions", json={"image": image[-24:]})).json()
-    figure = await call("POST", f"{image}/figures", json={"kind": "successful", "note": name})
-    await call("PUT", "/api/answers/name", json={"text": name})
+    await send("POST", pins, data={"features": "lab", "k": 2})
+    made = (await send("POST", "/api/compositions", json={"image": image[-24:]})).json()
+    figure = await send("POST", f"{image}/figures", json={"kind": "successful", "note": name})
+    await send("PUT", "/api/answers/name", json={"text": name})
 
-    pair = {"imgs/a.png": to_bytes(squares()), "gt/a.png": to_bytes(where(squares(), RED))}
-    added = await call("POST", "/api/datasets", files={"file": (f"{name}.zip", zipped(pair))})
+    pair = {"imgs/a.png": photo, "gt/a.png": to_bytes(where(squares(), RED))}
+    added = await send("POST", "/api/datasets", files={"file": (f"{name}.zip", zipped(pair))})
     dataset = f"/api/datasets/{added.json()['id']}"
-    await call("POST", f"{dataset}/sweep", json={"values": {"k": ["3"]}})
-    while (await call("GET", f"{dataset}/sweep")).json()["running"]:
+    await send("POST", f"{dataset}/sweep", json={"values": {"k": ["3"]}})
+    while (await send("GET", f"{dataset}/sweep")).json()["running"]:
         await asyncio.sleep(0.02)
     manual = await client.post(f"/evaluate/{dataset[-24:]}/manual", data={"source": "course"})
     return {
         "image_id": image[-24:],
         "item_id": image[-24:],
-        "pin_id": re.search(r"/pins/(\w+)", (await call("GET", pins)).text)[1],
+        "pin_id": re.search(r"/pins/(\w+)", (await send("GET", pins)).text)[1],
         "composition_id": made["id"],
         "layer_id": made["layers"][0]["id"],
         "figure_id": figure.json()["id"],
         "dataset_id": dataset[-24:],
-        "pair_id": (await call("GET", f"{dataset}/pairs")).json()[0]["id"],
+        "pair_id": (await send("GET", f"{dataset}/pairs")).json()[0]["id"],
         "trial_id": re.search(r"/manual/(\w+)", manual.headers["location"])[1],
     }
+
+
+async def call(client, method, url, body=None, **options):
+    """The JSON of an answer that must be a success."""
+    response = await client.request(method, url, json=body, **options)
+    assert response.is_success, response.text
+    return response.json() if response.content else None
+
+
+def every_route(app, ids):
+    """Each route's method and address, its parameters filled with `ids` or with valid words."""
+    words = {"name": "rgb", "view": "mean", "format_name": "png", "key": "name", "part": "result"}
+    for route in iter_route_contexts(app.routes):
+        kind = {"kind": "image" if route.path.startswith("/class") else "mask"}
+        for method in sorted(route.methods or []):
+            yield method, route.path, route.path.format_map(words | kind | ids | {"secret": "x"})

@@ -3,12 +3,11 @@ from contextlib import AsyncExitStack
 
 import httpx
 import pytest
-from fastapi.routing import iter_route_contexts
 
 from grabcat.store import members, quota
 from grabcat.web.app import create_app
 from tests.pictures import noise, squares, to_bytes
-from tests.web.api import edit, furnish, upload
+from tests.web.api import edit, every_route, furnish, upload
 
 pytestmark = pytest.mark.anyio
 
@@ -44,13 +43,13 @@ async def enter(app):
 
 @pytest.fixture
 async def teacher(app, enter):
-    gate = app.state.gate
-    return await enter(gate.link(gate.members.secret_of(app.state.services.store.owner)))
+    access = app.state.access
+    return await enter(access.link(access.members.secret_of(app.state.services.store.owner)))
 
 
 @pytest.fixture
 def join(app, enter):
-    return lambda: enter(app.state.gate.link(app.state.gate.members.join_secret))
+    return lambda: enter(app.state.access.link(app.state.access.members.join_secret))
 
 
 def link_in(response):
@@ -133,7 +132,7 @@ async def test_an_invitation_leaves_out_the_labs_defaults(enter, teacher, showin
 @pytest.mark.parametrize("path", ["/class", "/class/invite"])
 async def test_a_link_that_no_phone_can_open_says_so(app, teacher, path):
     assert "Only this computer" not in (await teacher.get(path)).text
-    app.state.gate.classroom_url = "http://127.0.0.1:8000"
+    app.state.access.classroom_url = "http://127.0.0.1:8000"
     assert "Only this computer" in (await teacher.get(path)).text
 
 
@@ -142,16 +141,8 @@ async def test_a_shared_dataset_can_be_copied(join, teacher):
     await teacher.put(f"/class/shared/dataset/{dataset}", data={"shared": "true"})
     copy = (await visitor.post(f"/shared/datasets/{dataset}")).headers["location"][-24:]
     assert (await visitor.get(f"/api/datasets/{copy}")).json()["images"] == 1
+    assert (await visitor.post(f"/shared/datasets/{dataset}")).headers["location"][-24:] == copy
     assert (await visitor.delete(f"/api/datasets/{dataset}")).status_code == 404
-
-
-def every_route(app, ids):
-    """Each route's method and address, its parameters filled with `ids` or with valid words."""
-    words = {"name": "rgb", "view": "mean", "format_name": "png", "key": "name", "part": "result"}
-    for route in iter_route_contexts(app.routes):
-        kind = {"kind": "image" if route.path.startswith("/class") else "mask"}
-        for method in sorted(route.methods or []):
-            yield method, route.path, route.path.format_map(words | kind | ids | {"secret": "x"})
 
 
 async def test_every_route_refuses_a_stranger(app, enter, teacher):

@@ -3,9 +3,12 @@ import pytest
 
 import grabcat
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.scenes import balloons
+from grabcat.samples.labelled import balloons
+from grabcat.selection.history import MOST_REDONE
+from grabcat.selection.selector import Selector
+from grabcat.store.selections import StoredSelection
 from tests.pictures import BLUE, RED, from_bytes, noise, squares, where
-from tests.web.api import edit, upload
+from tests.web.api import call, edit, upload
 
 pytestmark = pytest.mark.anyio
 
@@ -91,3 +94,39 @@ async def test_layers_stack_in_order_and_go_with_their_photo_if_asked(client, im
     assert stale.status_code == 409
     await client.delete(f"{image}?made=true")
     assert (await client.get("/api/compositions")).json() == []
+
+
+async def test_undo_covers_splits_and_passes_over_those_that_other_settings_dropped(client):
+    image = await upload(client, noise(40, 60))
+    await call(client, "POST", f"{image}/segmentation", {"preset": "course", "k": 2})
+
+    async def after(action, **fields):
+        pixels = (await edit(client, image, action, **fields)).sum()
+        return bool(pixels), (await call(client, "GET", f"{image}/choices"))["settings"]["split"]
+
+    await after("split", segment=1)
+    assert not (await call(client, "GET", f"{image}/selection"))["begun"]
+    assert await after("take", segments=[0]) == (True, [1])
+    assert await after("split", segment=0) == (True, [1, 0])
+    assert await after("undo") == (True, [1])
+    assert await after("redo") == (True, [1, 0])
+    await call(client, "POST", f"{image}/segmentation", {"preset": "course", "k": 3})
+    assert await after("undo") == (False, [])
+
+
+async def test_a_late_step_reads_no_history_and_an_early_click_is_refused_unreplayed(
+    client, image, monkeypatch
+):
+    for number in range(MOST_REDONE + 5):
+        await call(
+            client, "POST", f"{image}/selection", {"action": "click", "points": [[number, 5]]}
+        )
+    monkeypatch.setattr(StoredSelection, "operations", None)
+    state = await call(
+        client, "POST", f"{image}/selection", {"action": "click", "points": [[9, 9]]}
+    )
+    assert [click["step"] for click in state["clicks"]] == list(range(7, MOST_REDONE + 7))
+    await edit(client, image, "forget", step=7)
+    monkeypatch.setattr(Selector, "spread", None)
+    refused = await client.post(f"{image}/selection", json={"action": "forget", "step": 1})
+    assert refused.status_code == 413 and f"last {MOST_REDONE} steps" in refused.text

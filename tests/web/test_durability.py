@@ -1,12 +1,24 @@
 """Real server processes: killed, crowded, and out of disk."""
 
+import io
 import os
+import shutil
+import signal
 import subprocess
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 
+import httpx
 import pytest
 
+from grabcat.runtime.assets import USUAL_MODELS
+from grabcat.runtime.cache import Cache
+from grabcat.store.folder import Store
+from grabcat.store.images import list_images
+from grabcat.store.selections import StoredSelection
+from grabcat.studio.library import Library
 from tests.kills import survive_kills
 from tests.pictures import noise, to_bytes
 from tests.server import Server
@@ -64,3 +76,130 @@ def test_a_full_disk_is_named_and_harms_nothing(small_disk):
         (small_disk / "filler").unlink()
         assert client.post(f"{image}/selection", json={"action": "invert"}).json()["pixels"] == 2500
         assert len(list((small_disk / "data" / "files").iterdir())) == 1
+
+
+def test_deleting_frees_a_full_disk_even_after_a_restart(small_disk):
+    def fill():
+        with suppress(OSError), (small_disk / "filler").open("ab", buffering=0) as filler:
+            while True:
+                filler.write(bytes(4096))
+
+    folder = small_disk / "data"
+    with Server(folder) as server:
+        client = server.client()
+        images = [add(client, to_bytes(noise(150, 150, seed=seed))) for seed in range(3)]
+        made = client.post(f"/api/images/{images[0]}/selection", json={"action": "invert"})
+        made = client.post("/api/compositions", json={"image": images[0]}).json()
+        client.delete(f"/api/images/{images.pop()}")  # which leaves the log with no spare room
+        fill()
+        assert client.delete(f"/api/compositions/{made['id']}").status_code == 204
+        fill()
+        assert client.delete(f"/api/images/{images.pop()}").status_code == 204
+        assert shutil.disk_usage(small_disk).free >= 3 * 150 * 150
+    fill()
+    with Server(folder) as server:
+        assert server.client().delete(f"/api/images/{images.pop()}").status_code == 204
+    assert list((folder / "files").iterdir()) == []
+
+
+def test_a_row_larger_than_the_reserve_is_deleted_from_a_full_disk(small_disk):
+    store = Store(small_disk / "data")
+    image = Library(store.owner, Cache(), USUAL_MODELS).add(io.BytesIO(to_bytes(noise(9, 9))), "a")
+    StoredSelection.of(image).push({"action": "invert"}, os.urandom(900_000), None, None)
+    store.database.erase_history()
+    with suppress(OSError):
+        (small_disk / "filler").write_bytes(bytes(4 * 2**20))
+    with closing(store):
+        image.delete()
+        assert list_images(store.owner, "photo") == []
+
+
+def test_a_second_server_is_refused_and_names_the_first(tmp_path):
+    with Server(tmp_path) as server:
+        importing = tmp_path / "files" / f"{'0' * 24}.part"
+        importing.touch()
+        for port in (0, server.port):
+            command = [sys.executable, "-m", "grabcat", "--no-browser", "--port", str(port)]
+            second = subprocess.run(
+                [*command, "--data-dir", tmp_path], capture_output=True, text=True, timeout=60
+            )
+            assert second.returncode == 1 and f"at {server.url}." in second.stderr
+        assert importing.exists()
+
+
+SLOW_PLUGIN = """
+import pathlib, time, grabcat
+from grabcat.runtime.cancel import is_cancelled
+folder = pathlib.Path(__file__).parent
+
+@grabcat.register_feature
+def endless(image):
+    (folder / "began").touch()
+    while True:
+        time.sleep(0.01)
+
+@grabcat.register_feature
+def until_cancelled(image):
+    (folder / "began").touch()
+    while not is_cancelled():
+        time.sleep(0.01)
+    (folder / "cancelled").touch()
+    return image
+"""
+
+
+@pytest.fixture
+def slow_server(tmp_path):
+    (tmp_path / "slow.py").write_text(SLOW_PLUGIN)
+    with Server(tmp_path / "data", "--plugin", tmp_path / "slow.py") as server:
+        yield server.wait_until_compiled()
+
+
+def wait_for(path):
+    deadline = time.monotonic() + 30
+    while not path.exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def take_by(feature):
+    return {
+        "action": "take",
+        "segments": [0],
+        "settings": {"preset": "course", "features": [feature]},
+    }
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("selection", take_by("until_cancelled")),
+        ("segmentation", {"features": ["until_cancelled"]}),
+    ],
+)
+def test_work_stops_and_stores_nothing_when_its_client_leaves(slow_server, tmp_path, path, body):
+    client = slow_server.client()
+    image = f"/api/images/{add(client, to_bytes(noise(50, 50)))}"
+    with pytest.raises(httpx.ReadTimeout):
+        client.post(f"{image}/{path}", json=body, timeout=1)
+    wait_for(tmp_path / "cancelled")
+    assert [
+        client.get(f"{image}/{part}").json()["revision"] for part in ("selection", "choices")
+    ] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("feature", "presses"), [("until_cancelled", 1), ("endless", 1), ("endless", 2)]
+)
+def test_ctrl_c_ends_the_server_during_a_take(slow_server, tmp_path, feature, presses):
+    client = slow_server.client()
+    url = f"/api/images/{add(client, to_bytes(noise(50, 50)))}/selection"
+    with ThreadPoolExecutor() as pool:
+        taking = pool.submit(client.post, url, json=take_by(feature))
+        wait_for(tmp_path / "began")
+        for _ in range(presses):
+            slow_server.process.send_signal(signal.SIGINT)
+            time.sleep(0.2)
+        # Generous: the limit of five seconds is measured in the `load` benchmark.
+        slow_server.process.wait(30)
+    assert feature == "endless" or taking.result().status_code == 503

@@ -2,23 +2,25 @@ import json
 import re
 import threading
 import time
+from dataclasses import replace
 
 import httpx
 import numpy as np
 import pytest
 
-from grabcat.evaluation import jobs
-from grabcat.evaluation.datasets.stored import import_dataset
-from grabcat.learned.download import ModelStatus
-from grabcat.segmentation.features.registry import FEATURES, LEARNED
-from grabcat.segmentation.settings import PRESETS
+from grabcat.experiments import sweeps
+from grabcat.imaging.pixels import Size
+from grabcat.models.download import ModelStatus
+from grabcat.runtime.cancel import is_cancelled
+from grabcat.scoring.datasets.pair import Pair
+from grabcat.segmentation.features.registry import FEATURES
+from grabcat.segmentation.settings import Settings
 from grabcat.store.datasets import begin_dataset, get_dataset
 from grabcat.store.trials import add_trials
-from grabcat.web.evaluate.import_progress import watched
-from tests.evaluation import datasets
-from tests.evaluation.client import imported, page_of, swept
-from tests.evaluation.datasets import TINY_ACCURACY, red_mask, tiny_dataset, zipped
 from tests.pictures import noise, squares, to_bytes
+from tests.scoring import datasets
+from tests.scoring.client import imported, page_of, swept
+from tests.scoring.datasets import TINY_ACCURACY, red_mask, tiny_dataset, zipped
 from tests.server import Server
 
 pytestmark = pytest.mark.anyio
@@ -49,23 +51,24 @@ async def test_a_sweep_scores_and_names_the_image_that_failed(client):
 
 
 async def test_an_import_reports_its_progress_until_it_ends(app, client):
-    workspace, files = app.state.services.store.owner, datasets.as_files(tiny_dataset())
     shares = []
-    import_dataset(workspace, "tiny", files, progress=shares.append)
-    checking, storing = shares[: len(shares) // 2], shares[len(shares) // 2 :]
-    with watched(workspace) as progress:
-        progress(max(checking))
-        assert 0.4 < (await client.get("/api/import-progress")).json() <= 0.5
-        progress(storing[-1])
-        assert (await client.get("/api/import-progress")).json() == 1
+
+    class Noted(dict):
+        def __setitem__(self, workspace, share):
+            super().__setitem__(workspace, share)
+            shares.append(share)
+
+    app.state.services.import_progress = Noted()
+    await imported(client, tiny_dataset())
+    assert sorted(shares) == [0.25, 0.5, 0.75, 1]
     assert (await client.get("/api/import-progress")).json() is None
+    app.state.services.import_progress[app.state.services.store.owner.id] = 0.3
+    assert (await client.get("/api/import-progress")).json() == 0.3
 
 
 @pytest.mark.parametrize("state", ["not downloaded", "ready"])
 async def test_the_learned_model_is_offered_once_downloaded(app, client, monkeypatch, state):
-    monkeypatch.setitem(FEATURES, "learned", LEARNED)
-    monkeypatch.setitem(PRESETS, "learned", {})
-    monkeypatch.setattr(app.state.download, "status", lambda: ModelStatus(state=state))
+    monkeypatch.setattr(app.state.services.download, "status", lambda: ModelStatus(state=state))
     url = page_of(await imported(client, tiny_dataset()))
     for tab in ("results", "manual"):
         assert ('value="learned"' in (await client.get(f"{url}/{tab}")).text) == (state == "ready")
@@ -119,8 +122,8 @@ async def test_doubtful_masks_wait_for_an_answer(client):
 
 
 async def test_cancelling_stops_and_resuming_finishes(client, monkeypatch):
-    url, gate, score = await imported(client, tiny_dataset()), threading.Event(), jobs.score_example
-    monkeypatch.setattr(jobs, "score_example", lambda *given: gate.wait(60) and score(*given))
+    url, gate, score = await imported(client, tiny_dataset()), threading.Event(), sweeps.outcomes
+    monkeypatch.setattr(sweeps, "outcomes", lambda *given: gate.wait(60) and score(*given))
     assert (await client.post(f"{url}/sweep", json=THREE)).json()["running"]
     await client.delete(f"{url}/sweep")
     status = (await client.get(f"{url}/sweep")).json()
@@ -161,10 +164,14 @@ def test_a_killed_server_resumes_where_it_stopped(tmp_path):
 
 async def test_starting_clears_a_broken_import_and_names_a_missing_plugin(app, client, tmp_path):
     url, services = await imported(client, tiny_dataset()), app.state.services
-    begin_dataset(services.store.owner, "imported", "cut short", {}).add_file(b"half")
+    begin_dataset(services.store.owner, "imported", "cut short", {}).add_pairs(
+        [Pair("a", Size(1, 1), bytes, bytes, {})]
+    )
     dataset = get_dataset(services.store.owner, url.rpartition("/")[2])
-    add_trials(dataset, "auto", [{"features": ["gone"]}])
-    services.sweeps.resume_all()
+    FEATURES["gone"] = replace(FEATURES["rgb"], name="gone")
+    add_trials(dataset, "auto", [Settings.parse({"features": "gone"})])
+    del FEATURES["gone"]
+    services.start()
     assert len(list((tmp_path / "files").iterdir())) == 4
     assert "plugin" in (await swept(client, url, {}))["failures"][0][1]
     assert "Some rows are hidden" in (await client.get(f"{page_of(url)}/results")).text
@@ -223,3 +230,22 @@ async def test_a_choice_by_hand_is_scored_as_it_is(client):
 async def test_a_bad_sweep_is_refused(client, request_body, cause):
     url = await imported(client, tiny_dataset())
     assert cause in (await client.post(f"{url}/sweep", json=request_body)).json()["detail"]
+
+
+async def test_a_sweep_hands_its_memory_to_other_work_and_still_finishes(app, client, monkeypatch):
+    url, began, score = await imported(client, tiny_dataset()), threading.Event(), sweeps.outcomes
+
+    def held_until_stopped(*given):
+        if not began.is_set():
+            began.set()
+            while not is_cancelled():
+                time.sleep(0.005)
+        return score(*given)
+
+    monkeypatch.setattr(sweeps, "outcomes", held_until_stopped)
+    monkeypatch.setattr(sweeps, "memory_needed", lambda *_: 2**40)
+    await client.post(f"{url}/sweep", json={"values": {"k": [3, 4]}})
+    assert began.wait(60)
+    assert app.state.services.scheduler.submit(lambda: "exported", memory=2**29).result(30)
+    results = await swept(client, url, {})
+    assert [row["images"] for row in results["combinations"]] == [2, 2]

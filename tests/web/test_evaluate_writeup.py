@@ -10,11 +10,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from grabcat.evaluation.writeup.plain_text import latex, markdown, spreadsheet
 from grabcat.segmentation.custom import load_plugin
+from grabcat.writeup.plain_text import latex, markdown, spreadsheet
 from tests.data import ROOT, missing
-from tests.evaluation.client import imported, page_of, swept
-from tests.evaluation.datasets import tiny_dataset, zipped
+from tests.scoring.client import imported, page_of, swept
+from tests.scoring.datasets import tiny_dataset, zipped
 
 pytestmark = pytest.mark.anyio
 

@@ -17,6 +17,7 @@ COMMANDS = {
     "cutout": "Cut the subject out of photos.",
     "quantize": "Reduce a picture to k colours.",
     "evaluate": "Score settings against true masks.",
+    "reproduce": "Make a write-up's figures and table again.",
 }
 
 

@@ -2,7 +2,9 @@
 
 import sys
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,15 +14,20 @@ import numpy as np
 from grabcat.cli.options import model_dir_option
 from grabcat.cli.output import check_output, explaining_compiles, save_picture, tell
 from grabcat.cli.targets import targets_for
-from grabcat.cutout.composite import checked_colour
-from grabcat.cutout.finish import BLUR, Finish
-from grabcat.cutout.selector import MODELS, Hint, Model, Selector
-from grabcat.imaging.read import decode, opened, pixel_count, read_image
-from grabcat.learned.weights import require_weights
+from grabcat.compose.background import BLUR
+from grabcat.compose.composite import checked_colour
+from grabcat.compose.finish import Finish
+from grabcat.imaging.photo import Photo
+from grabcat.imaging.read import decode_path, opened, pixel_count, read_image
+from grabcat.models.weights import require_weights
 from grabcat.runtime.arrays import Mask, Pixels
+from grabcat.runtime.assets import ModelSource
 from grabcat.runtime.errors import GrabCatError
-from grabcat.runtime.memory import MemoryBudget
-from grabcat.runtime.parallel import THREADS, as_finished
+from grabcat.runtime.parallel import as_finished
+from grabcat.runtime.scheduler import Priority, Scheduler
+from grabcat.selection.finders import DEFAULT_FINDER, FINDERS
+from grabcat.selection.hints import Hint
+from grabcat.selection.selector import Selector
 
 # Photos are cut out side by side as far as they fit in this.
 _MEMORY, _BYTES_PER_PIXEL = 2 * 2**30, 30
@@ -56,8 +63,8 @@ def _points(
 )
 @click.option(
     "--model",
-    type=click.Choice(MODELS),
-    default="colour",
+    type=click.Choice(list(FINDERS)),
+    default=DEFAULT_FINDER,
     show_default=True,
     help="What finds the subject; learned needs the extra of that name.",
 )
@@ -69,7 +76,8 @@ def cutout(
     keep: list[tuple[int, int]],
     exclude: list[tuple[int, int]],
     background: str | None,
-    model: Model,
+    model: str,
+    models: ModelSource,
     **finish_fields: str,
 ) -> None:
     """Cut the subject out of each IMAGE, or of each photo in a folder.
@@ -80,26 +88,30 @@ def cutout(
     hints = [Hint([point], True) for point in keep] + [Hint([point], False) for point in exclude]
     targets = targets_for(images, output)
     if model == "learned":
-        require_weights()  # once, and not again for each photo if it fails
+        require_weights(models)  # once, and not again for each photo if it fails
     inputs = {path.resolve() for path in [*targets, Path(background or "")] if path.is_file()}
-    budget = MemoryBudget(_MEMORY)
 
     def cut(source: Path) -> _Outcome:
         try:
             check_output(targets[source], inputs)
-            with opened(source) as file, budget.reserve(_BYTES_PER_PIXEL * pixel_count(file)):
-                pixels, notices = decode(file)
-                result = finish.cut(pixels, _select(pixels, hints, model))
-                if backdrop is not None:
-                    result = finish.stage(pixels, result, backdrop).draw()
-                save_picture(result, targets[source])
+            pixels, notices = decode_path(source)
+            result = finish.cut(pixels, _select(Photo.of(pixels, models), hints, model))
+            if backdrop is not None:
+                result = finish.stage(pixels, result, backdrop).draw()
+            save_picture(result, targets[source])
             return _Outcome(True, notices)
         except GrabCatError as error:
             return _Outcome(False, [str(error)])
 
     hidden = not sys.stderr.isatty() or len(targets) == 1
-    with ThreadPoolExecutor(THREADS) as executor:
-        finished = as_finished(executor, cut, targets)
+    with closing(Scheduler(_MEMORY)) as scheduler:
+
+        def submit(source: Path) -> Future[_Outcome]:
+            return scheduler.submit(
+                partial(cut, source), memory=_memory_for(source), priority=Priority.BATCH
+            )
+
+        finished = as_finished(submit, targets)
         with click.progressbar(
             finished, len(targets), file=sys.stderr, hidden=hidden, show_pos=True
         ) as bar:
@@ -111,9 +123,15 @@ def cutout(
     sys.exit(0 if saved == len(targets) else 1)
 
 
-def _select(pixels: Pixels, hints: list[Hint], model: Model) -> Mask:
-    selector = Selector(pixels, model)
-    mask = np.zeros(pixels.shape[:2], bool) if hints and hints[0].keep else selector.guess()
+def _memory_for(source: Path) -> int:
+    with suppress(GrabCatError), opened(source) as file:  # the job reports a bad file
+        return _BYTES_PER_PIXEL * pixel_count(file)
+    return 0
+
+
+def _select(photo: Photo, hints: list[Hint], model: str) -> Mask:
+    selector = Selector(photo, model)
+    mask = np.zeros(photo.size.shape, bool) if hints and hints[0].keep else selector.guess()
     selector.spread_each(mask, hints)
     return mask
 

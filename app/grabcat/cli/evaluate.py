@@ -10,15 +10,16 @@ import click
 
 from grabcat.cli.options import plugin_option, settings_options
 from grabcat.cli.output import explaining_compiles, tell
-from grabcat.evaluation.batch import run_sweep
-from grabcat.evaluation.combinations import every_combination, homework_sweep
-from grabcat.evaluation.datasets.generated import generated_files
-from grabcat.evaluation.datasets.sources import open_files
-from grabcat.evaluation.datasets.survey import Example, Survey, survey
-from grabcat.evaluation.sweep import Outcome
-from grabcat.evaluation.table import Tally, rows_of, text_table
+from grabcat.runtime.assets import ModelSource
 from grabcat.runtime.errors import InputError
 from grabcat.runtime.parallel import THREADS
+from grabcat.scoring.combinations import every_combination, homework_sweep
+from grabcat.scoring.datasets.generated import generated_files
+from grabcat.scoring.datasets.pair import Pair
+from grabcat.scoring.datasets.sources import open_files
+from grabcat.scoring.datasets.survey import Survey, survey
+from grabcat.scoring.sweep import run_sweep
+from grabcat.scoring.table import Outcome, Tally, rows_of, text_table
 from grabcat.segmentation.settings import Settings
 
 Values = tuple[str, ...]
@@ -39,6 +40,7 @@ def evaluate(
     as_json: bool,
     foreground: Values,
     unknown: Values,
+    models: ModelSource,
     **fields: Values,
 ) -> None:
     """Score settings on DATASET, a folder or zip of photos and masks, or on generated scenes.
@@ -53,7 +55,7 @@ def evaluate(
         found = survey(files)
         tell(f"Left out {path}: {reason}" for path, reason in found.left_out.items())
         _settle_meaning(found, foreground, unknown)
-        tallies = _run(found.examples, sweep)
+        tallies = _run(found.pairs, sweep, models)
     if not any(tally.images for tally in tallies):
         raise InputError("No image could be scored.")
     click.echo(
@@ -73,19 +75,19 @@ def _settle_meaning(found: Survey, foreground: Values, unknown: Values) -> None:
     found.meaning.update(dict.fromkeys(unknown, "unknown"))
 
 
-def _run(examples: list[Example], sweep: list[Settings]) -> list[Tally]:
+def _run(pairs: list[Pair], sweep: list[Settings], models: ModelSource) -> list[Tally]:
     failures: list[str] = []
     with (
         ThreadPoolExecutor(THREADS) as executor,
-        click.progressbar(examples, label="Scoring", show_pos=True, file=sys.stderr) as bar,
+        click.progressbar(pairs, label="Scoring", show_pos=True, file=sys.stderr) as bar,
     ):
 
-        def finished(example: Example, outcomes: list[Outcome]) -> None:
+        def finished(pair: Pair, outcomes: list[Outcome]) -> None:
             reasons = {outcome.remark for outcome in outcomes if outcome.score is None}
-            failures.extend(f"Not in the means: {example.name}: {why}" for why in sorted(reasons))
+            failures.extend(f"Not in the means: {pair.name}: {why}" for why in sorted(reasons))
             bar.update(1)
 
-        tallies = run_sweep(examples, sweep, executor, finished)
+        tallies = run_sweep(pairs, sweep, executor, finished, models)
     tell(failures)
     return tallies
 

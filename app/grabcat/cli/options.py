@@ -1,15 +1,16 @@
 """Options that several commands share."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import click
 
-from grabcat.learned.weights import FILE, FOLDER_VARIABLE
+from grabcat.models.weights import FILE
+from grabcat.runtime.assets import ModelSource
 from grabcat.segmentation.custom import load_plugin
-from grabcat.segmentation.settings import PRESET_NAMES, Settings
+from grabcat.segmentation.methods import METHODS
+from grabcat.segmentation.settings import PRESETS, Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -31,16 +32,11 @@ plugin_option = click.option(
 )
 
 
-def _name_model_dir(_context: click.Context, _option: click.Parameter, path: Path | None) -> None:
-    if path:
-        os.environ[FOLDER_VARIABLE] = str(path.resolve())
-
-
 model_dir_option = click.option(
     "--model-dir",
+    "models",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
-    expose_value=False,
-    callback=_name_model_dir,
+    callback=lambda _context, _option, folder: ModelSource(folder),
     help=f"A folder with the learned model's {FILE}, to use in place of a download.",
 )
 
@@ -52,6 +48,7 @@ def settings_options(multiple: bool = False) -> Callable[[Command], Command]:
         for name, field in reversed(Settings.model_fields.items()):
             flag = "-k" if name == "k" else f"--{name.replace('_', '-')}"
             choices = [choice for choice in get_args(field.annotation) if isinstance(choice, str)]
+            choices = list(METHODS) if name == "method" else choices
             switch: dict[str, Any] = {"is_flag": False, "flag_value": "true"}
             command = click.option(
                 flag,
@@ -62,7 +59,7 @@ def settings_options(multiple: bool = False) -> Callable[[Command], Command]:
                 **(switch if field.annotation is bool else {}),
             )(command)
         command = model_dir_option(command)
-        preset = click.Choice(PRESET_NAMES)
+        preset = click.Choice(list(PRESETS))
         help_text = "Fills in the settings that are left out."
         return click.option("--preset", type=preset, multiple=multiple, help=help_text)(command)
 

@@ -1,5 +1,9 @@
 """Writing a command's result, and telling the user things beside it."""
 
+import errno
+import os
+import secrets
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,10 +30,28 @@ def save_picture(picture: Picture, output: Path) -> None:
 
 
 def save_bytes(content: bytes, output: Path) -> None:
+    """The file is replaced whole or not at all."""
+    target = output.resolve()  # a link stays a link
+    part = target.with_name(f".grabcat-{secrets.token_hex(6)}.part")
     try:
-        output.write_bytes(content)
+        try:
+            part.write_bytes(content)
+            if target.is_file():
+                if not os.access(target, os.W_OK):
+                    raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+                shutil.copymode(target, part)
+            part.replace(target)
+        finally:
+            part.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {output}: {error.strerror}.") from error
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
 
 
 @contextmanager

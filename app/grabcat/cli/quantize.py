@@ -11,10 +11,11 @@ from grabcat.imaging.indexed import IndexedFormat
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import has_alpha, hex_colour
 from grabcat.imaging.read import decode_path
-from grabcat.lab.inputs import Subject
-from grabcat.lab.quantize import quantize_subject
+from grabcat.lab.inputs import LabInput
+from grabcat.lab.quantize import quantize_input
 from grabcat.lab.setup import MOST_K, MOST_SEED, Setup
-from grabcat.lab.wording import file_size, psnr_in_words
+from grabcat.lab.wording import psnr_in_words
+from grabcat.runtime.wording import file_size
 
 _FORMATS: dict[str, IndexedFormat] = {".png": "png", ".gif": "gif"}
 
@@ -30,8 +31,8 @@ def quantize(image: Path, output: Path, k: int, init: Init, seed: int) -> None:
     """Reduce IMAGE to k colours, save it with that palette, and print the palette."""
     check_output(output, [image], _FORMATS)
     pixels, notices = decode_path(image)
-    subject = Subject.of_photo(image.name, Photo.of(pixels))
-    picture, psnr = quantize_subject(subject, Setup(k=k, init=init, seed=seed))
+    lab_input = LabInput.of_photo(image.name, Photo.of(pixels))
+    picture, psnr = quantize_input(lab_input, Setup(k=k, init=init, seed=seed))
     content = picture.encode(_FORMATS[output.suffix.lower()]).content
     save_bytes(content, output)
 

@@ -9,6 +9,7 @@ from grabcat.cli.output import check_output, explaining_compiles, save_picture, 
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.read import decode_path
 from grabcat.imaging.write import SUFFIXES
+from grabcat.runtime.assets import ModelSource
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import VIEWS, render
@@ -22,12 +23,14 @@ from grabcat.segmentation.views import VIEWS, render
 @settings_options()
 @plugin_option
 @explaining_compiles()
-def segment(image: Path, output: Path, view: str, alone: int, **fields: str | None) -> None:
+def segment(
+    image: Path, output: Path, view: str, alone: int, models: ModelSource, **fields: str | None
+) -> None:
     """Segment IMAGE and save a view of the result."""
     settings = Settings.from_text({name: text for name, text in fields.items() if text is not None})
     # Lossy formats would change the labels.
     check_output(output, [image], [".png"] if view == "labels" else SUFFIXES)
     pixels, notices = decode_path(image)
-    result = segment_photo(Photo.of(pixels), settings)
+    result = segment_photo(Photo.of(pixels, models), settings)
     save_picture(render(result, view, alone), output)
     tell(notices + result.notices)

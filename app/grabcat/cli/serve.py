@@ -8,14 +8,15 @@ from urllib.parse import urlsplit
 
 import click
 import platformdirs
-import uvicorn
 
 from grabcat.cli.options import model_dir_option, plugin_option
+from grabcat.runtime.assets import ModelSource
 from grabcat.runtime.errors import InputError
+from grabcat.store.folder import check_not_in_use
 from grabcat.web.access.addresses import is_loopback, listen, url_of
-from grabcat.web.access.gate import Gate
+from grabcat.web.access.control import AccessControl
 from grabcat.web.app import create_app
-from grabcat.web.serving import server_config
+from grabcat.web.core.serving import MainServer
 
 
 @click.command()
@@ -45,28 +46,31 @@ def serve(
     no_browser: bool,
     classroom: bool,
     public_url: str | None,
+    models: ModelSource,
 ) -> None:
     """Start the web application."""
     host = host or ("0.0.0.0" if classroom else "127.0.0.1")
+    check_not_in_use(data_dir)  # before the port, which a running server is likely to have too
     # Listening first makes a browser that arrives early wait instead of failing.
     listener = listen(host, port)
     for_class = classroom or public_url or not is_loopback(host)
-    app = create_app(data_dir, _class_url(public_url, listener) if for_class else None)
-    gate: Gate = app.state.gate
+    address = _public_address(public_url, listener)
+    app = create_app(data_dir, address if for_class else None, address, models.folder)
+    access: AccessControl = app.state.access
     if for_class:
-        start = gate.link(gate.members.secret_of(app.state.services.store.owner))
+        start = access.link(access.members.secret_of(app.state.services.store.owner))
         click.echo(f"Owner link (keep it to yourself): {start}")
-        click.echo(f"Join link (for the class): {gate.link(gate.members.join_secret)}")
+        click.echo(f"Join link (for the class): {access.link(access.members.join_secret)}")
     else:
-        start = f"{url_of(listener)}/"
+        start = f"{address}/"
         click.echo(f"GrabCat is at {start}")
     click.echo(f"Work is kept in {data_dir}. Ctrl+C stops the server.")
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=[start], daemon=True).start()
-    uvicorn.Server(server_config(app)).run([listener])
+    MainServer(app, app.state.services.scheduler).run([listener])
 
 
-def _class_url(public_url: str | None, listener: socket.socket) -> str:
+def _public_address(public_url: str | None, listener: socket.socket) -> str:
     if not public_url:
         return url_of(listener)
     parts = urlsplit(public_url)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from grabcat.cli.output import make_folder
 from grabcat.imaging.read import image_suffixes
 from grabcat.imaging.write import SUFFIXES
 from grabcat.runtime.errors import InputError
@@ -19,10 +20,7 @@ def targets_for(images: Sequence[Path], output: str) -> dict[Path, Path]:
         return {sources[0]: target}
     if target.suffix.lower() in SUFFIXES and not target.is_dir():
         raise InputError(f"For several photos the output must be a folder, not {target}.")
-    try:
-        target.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {target}: {error.strerror}.") from error
+    make_folder(target)
     # cat.jpg and cat.png must not both become cat.png.
     taken: Counter[str] = Counter()
     targets = {}

@@ -1,7 +1,7 @@
 """The assignment step of k-means: fast, yet the same as plain float64 arithmetic.
 
 Two things save work. A point is looked at again only once the centres have drifted further than
-its margin, the gap between its nearest and second nearest centre (Hamerly's bound). And those that
+its margin, the gap between its nearest and second nearest centre (Hamerly, 2010). And those that
 are looked at are measured a tile at a time in float32; where rounding could have changed the
 winner, the point is measured again in float64.
 """

@@ -1,4 +1,4 @@
-"""Centroid and Ward linkage, exact, in memory linear in the points."""
+"""Centroid and Ward (1963) linkage, exact, in memory linear in the points."""
 
 import numpy as np
 

@@ -1,7 +1,8 @@
-"""Average and complete linkage, by following a chain of nearest neighbours.
+"""Average and complete linkage, by the nearest-neighbour chain (Murtagh, 1983).
 
 The chain grows until its last two clusters are each other's nearest; those merge. Only a cluster
 that the chain has touched has a row of distances, which keeps most of the matrix from existing.
+A merged cluster's distances come from the Lance-Williams formula.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""A k-d tree of clusters that finds each one's nearest neighbour while they move and merge.
+"""A k-d tree (Bentley, 1975) that finds each cluster's nearest while they move and merge.
 
 The tree is a complete binary tree in arrays: node 1 is the root, node i has children 2i and 2i+1,
 and each leaf holds a run of slots. A slot's `key` breaks ties, lowest first.

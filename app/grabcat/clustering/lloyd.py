@@ -1,4 +1,4 @@
-"""Lloyd's algorithm, one step at a time."""
+"""Lloyd's algorithm (1982), one step at a time."""
 
 import numpy as np
 

@@ -2,7 +2,8 @@
 
 Each cluster remembers the neighbour that was nearest when it last looked, and a heap orders those
 pairs. Of any two clusters, the one that looked later saw the other, so no pair is nearer than the
-heap's top. If the top's neighbour is unchanged the two merge; otherwise it looks again.
+heap's top. If the top's neighbour is unchanged the two merge; otherwise it looks again. This is
+the generic algorithm of Müllner (2011).
 """
 
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Choosing the centres that k-means starts from."""
+"""Choosing the centres that k-means starts from.
+
+They are random points, k-means++ (Arthur and Vassilvitskii, 2007) or the farthest-first traversal
+(Gonzalez, 1985).
+"""
 
 from typing import Literal, get_args
 

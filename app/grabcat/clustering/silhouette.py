@@ -1,4 +1,4 @@
-"""The silhouette score: how much nearer points are to their own cluster than to the next."""
+"""The silhouette (Rousseeuw, 1987): how much nearer points are to their cluster than the next."""
 
 import numpy as np
 

@@ -1,7 +1,7 @@
 """Single linkage: the edges of the minimum spanning tree, shortest first.
 
-Borůvka's algorithm finds them: in each round, every group of points takes its shortest edge to
-another group, which at least halves the number of groups.
+Borůvka's algorithm (1926) finds them: in each round, every group of points takes its shortest edge
+to another group, which at least halves the number of groups.
 """
 
 from typing import NamedTuple

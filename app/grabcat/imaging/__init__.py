@@ -1,1 +1,1 @@
-"""Bytes to upright sRGB pixels and back; resizing; generated scenes."""
+"""Bytes to upright sRGB pixels and back; resizing; figures and charts."""

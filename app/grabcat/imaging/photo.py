@@ -2,41 +2,47 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import resize_smoothly
 from grabcat.runtime.arrays import Pixels
-from grabcat.runtime.cache import Cache, Key
-
-Value = TypeVar("Value")
+from grabcat.runtime.assets import USUAL_MODELS, ModelSource
+from grabcat.runtime.cache import Cache, Key, Value
 
 SCREEN_SIDE = 1440
+DECODING_BYTES = 11  # for each pixel: Pillow's copy and ours
+FULL_SIZE_BYTES = 14  # for each pixel: its label, a picture and that picture's encoding
 
 
 @dataclass(frozen=True)
 class Photo:
-    owner: Hashable  # names the photo in a cache that it shares with others
+    name: Hashable  # names the photo in a cache that it shares with others
     size: Size
     load: Callable[[], Pixels]
     cache: Cache
+    models: ModelSource = USUAL_MODELS  # for what is worked out by a network
+    loading_bytes: int = DECODING_BYTES  # for each pixel
 
     @classmethod
-    def of(cls, pixels: Pixels) -> "Photo":
+    def of(cls, pixels: Pixels, models: ModelSource = USUAL_MODELS) -> "Photo":
         """A photo with a cache of its own."""
-        return cls(None, Size.of(pixels), lambda: pixels, Cache())
+        return cls(None, Size.of(pixels), lambda: pixels, Cache(), models)
 
     def derived(self, key: Key, compute: Callable[[], Value]) -> Value:
-        return self.cache.get((self.owner, *key), compute)
+        return self.cache.get((self.name, *key), compute)
 
     def remember(self, pixels: Pixels, preview: Pixels) -> None:
         """Cache what the caller has at hand already."""
-        self.derived(("pixels",), lambda: pixels)
+        self.cache.put((self.name, "pixels"), pixels)
         if preview is not pixels:
-            self.derived(("resized", Size.of(preview)), lambda: preview)
+            self.cache.put((self.name, "resized", Size.of(preview)), preview)
 
     def has(self, key: Key) -> bool:
-        return (self.owner, *key) in self.cache
+        return (self.name, *key) in self.cache
+
+    def memory(self, per_pixel: int = 0) -> int:
+        """The bytes needed by work that takes this many for each pixel, after any decoding."""
+        return self.size.pixels * max(per_pixel, 0 if self.has(("pixels",)) else self.loading_bytes)
 
     @property
     def pixels(self) -> Pixels:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
@@ -54,6 +55,14 @@ def checked_picture(image: ArrayLike, name: str = "image") -> Pixels:
 
 def has_alpha(pixels: Pixels) -> bool:
     return bool(pixels.shape[2] == 4)
+
+
+def as_rgba(pixels: Pixels) -> Pixels:
+    return (
+        pixels
+        if has_alpha(pixels)
+        else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2RGBA), np.uint8)
+    )
 
 
 def on_white(pixels: Pixels) -> Pixels:

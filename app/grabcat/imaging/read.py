@@ -49,11 +49,14 @@ def image_suffixes() -> set[str]:
     return {suffix for suffix, name in Image.registered_extensions().items() if name in names}
 
 
-def read_own_file(path: Path) -> Pixels:
+def read_own_file(file: IO[bytes]) -> Pixels:
     """A PNG that GrabCat wrote, which may be larger than an upload."""
-    with Image.open(path, formats=["PNG"]) as image:
-        image.load()
-        return to_srgb(image)[0]
+    try:
+        with Image.open(file, formats=["PNG"]) as image:
+            image.load()
+            return to_srgb(image)[0]
+    except _DECODING_ERRORS as error:
+        raise _damaged("PNG") from error
 
 
 def decode_path(path: str | os.PathLike[str]) -> Decoded:

@@ -1,7 +1,9 @@
 """Writing pictures. Only pixels go in, so no EXIF or GPS data can come out."""
 
 import io
+import re
 import zlib
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +11,17 @@ from PIL import Image
 
 from grabcat.imaging.pixels import Size, on_white
 from grabcat.imaging.png import colour_png
+from grabcat.imaging.read import decode
 from grabcat.imaging.resize import resize_smoothly
 from grabcat.runtime.arrays import Array, Pixels
-from grabcat.runtime.errors import InputError
+from grabcat.runtime.errors import ImageError, InputError
 
 SUFFIXES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 _LONGEST_SIDES = {"JPEG": 65_500, "WEBP": 16_383}
 _THUMBNAIL_SIDE = 480
+_JPEG_START, _JPEG_SCAN, _JPEG_END = b"\xff\xd8", b"\xff\xda", b"\xff\xd9"
+_JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")  # those three belong to a scan's data
+_JPEG_METADATA = re.compile(rb"\xff[\xe0-\xef\xfe]")
 
 Picture = Array | Image.Image  # pixels or a mask; an Image if it has a palette
 
@@ -48,6 +54,35 @@ def encode(picture: Picture, format_name: str = "PNG") -> Encoded:
     else:
         image.save(file, format_name, quality=92, method=2)
     return Encoded(file.getvalue(), f"image/{format_name.lower()}")
+
+
+def without_metadata(content: bytes, pixels: Pixels) -> Encoded:
+    """An uploaded file that decodes to `pixels`, with nothing in it but them.
+
+    A JPEG keeps its compressed data, and so its size, unless its orientation or colour profile
+    matters. All else becomes a PNG.
+    """
+    if content.startswith(_JPEG_START):
+        bare = _bare_jpeg(content)
+        with suppress(ImageError):
+            if np.array_equal(decode(io.BytesIO(bare)).pixels, pixels):
+                return Encoded(bare, "image/jpeg")
+    return encode(pixels)
+
+
+def _bare_jpeg(content: bytes) -> bytes:
+    """Without comments, application segments, or whatever follows the picture (ITU-T T.81, B.1)."""
+    kept, position, in_scan = [_JPEG_START], len(_JPEG_START), False
+    while marker := _JPEG_MARKER.search(content, position):
+        if in_scan:
+            kept.append(content[position : marker.start()])
+        if marker[0] == _JPEG_END:
+            break
+        position = marker.end() + int.from_bytes(content[marker.end() : marker.end() + 2])
+        in_scan = marker[0] == _JPEG_SCAN
+        if not _JPEG_METADATA.match(marker[0]):
+            kept.append(content[marker.start() : position])
+    return b"".join([*kept, _JPEG_END])
 
 
 def encode_for_screen(picture: Picture) -> Encoded:

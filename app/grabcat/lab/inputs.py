@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grabcat.imaging import lessons
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.samples import PHOTOS, SAMPLES
 from grabcat.lab import point_sets
-from grabcat.lab.dataset import PICTURE_SIDE, Dataset, picture_dataset, plane_dataset
-from grabcat.lab.setup import MOST_DRAWN, Source, rows_of
+from grabcat.lab.points import PICTURE_SIDE, WeightedPoints, picture_points, plane_points
+from grabcat.lab.setup import MOST_DRAWN, Source, parse_rows
 from grabcat.runtime.cache import Cache, Key, Value
 from grabcat.runtime.errors import InputError, NotFoundError
+from grabcat.samples import lessons
+from grabcat.samples.catalogue import PHOTOS, SAMPLES
 
 _SCENE = Size(PICTURE_SIDE, PICTURE_SIDE * 2 // 3)
 _LESSONS = {"apple": lessons.apple, "twins": lessons.twins, "lamplight": lessons.lamplight}
@@ -43,19 +43,19 @@ TITLES = {
 }
 
 
-class Subject(NamedTuple):
+class LabInput(NamedTuple):
     """An input, with the cache of what has been worked out from it."""
 
     name: str
     photo: Photo | None  # None for points in a plane
-    make: Callable[[], Dataset]
+    make: Callable[[], WeightedPoints]
     cache: Cache
     key: Key
 
     @classmethod
-    def of_photo(cls, name: str, photo: Photo, position: bool = False) -> "Subject":
-        key = photo.owner, "lab", position
-        return cls(name, photo, lambda: picture_dataset(photo.pixels, position), photo.cache, key)
+    def of_photo(cls, name: str, photo: Photo, position: bool = False) -> "LabInput":
+        key = photo.name, "lab", position
+        return cls(name, photo, lambda: picture_points(photo.pixels, position), photo.cache, key)
 
     def derived(self, key: Key, compute: Callable[[], Value]) -> Value:
         return self.cache.get((*self.key, *key), compute)
@@ -64,11 +64,11 @@ class Subject(NamedTuple):
         return (*self.key, *key) in self.cache
 
     @property
-    def data(self) -> Dataset:
+    def data(self) -> WeightedPoints:
         return self.derived(("data",), self.make)
 
     @property
-    def filled(self) -> Dataset:
+    def filled(self) -> WeightedPoints:
         """The data, if there is any to cluster."""
         if not len((data := self.data).points):
             raise InputError("There are no points yet. Draw some first.")
@@ -81,21 +81,21 @@ class Subject(NamedTuple):
         return self.photo
 
 
-def named_subject(source: Source, cache: Cache, visitor: str) -> Subject:
+def named_input(source: Source, cache: Cache, visitor: str) -> LabInput:
     """Everyone shares what is worked out from a named input; drawn points are the visitor's own."""
     name = source.input
     if name == "drawn":
-        dots = rows_of(source.points, 2, "points")
+        dots = parse_rows(source.points, 2, "points")
         if len(dots) > MOST_DRAWN:
             raise InputError(f"points: at most {MOST_DRAWN} can be drawn, not {len(dots)}.")
-        return Subject(name, None, partial(plane_dataset, dots), cache, (visitor, source.points))
+        return LabInput(name, None, partial(plane_points, dots), cache, (visitor, source.points))
     if scatter := _POINT_SETS.get(name):
 
-        def make() -> Dataset:
-            return plane_dataset(scatter(np.random.default_rng(source.scene)))
+        def make() -> WeightedPoints:
+            return plane_points(scatter(np.random.default_rng(source.scene)))
 
-        return Subject(name, None, make, cache, (("lab", name, source.scene),))
-    return Subject.of_photo(name, _named_photo(name, source.scene, cache), source.position)
+        return LabInput(name, None, make, cache, (("lab", name, source.scene),))
+    return LabInput.of_photo(name, _named_photo(name, source.scene, cache), source.position)
 
 
 def _named_photo(name: str, scene: int, cache: Cache) -> Photo:

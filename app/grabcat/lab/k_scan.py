@@ -7,8 +7,8 @@ import scipy  # which loads its slow subpackages only on use
 
 from grabcat.clustering.elbow import elbow, runs_up_to
 from grabcat.clustering.silhouette import silhouette
-from grabcat.lab.dataset import Dataset
-from grabcat.lab.inputs import Subject
+from grabcat.lab.inputs import LabInput
+from grabcat.lab.points import WeightedPoints
 from grabcat.lab.setup import MOST_ITERATIONS
 from grabcat.runtime.arrays import Ints
 
@@ -29,17 +29,17 @@ class KScan(NamedTuple):
         return max(self.silhouettes, key=self.silhouettes.__getitem__, default=1)
 
 
-def scan_k(subject: Subject) -> KScan:
-    return subject.derived(("scan",), lambda: _scan(subject.filled))
+def scan_k(lab_input: LabInput) -> KScan:
+    return lab_input.derived(("scan",), lambda: _scan(lab_input.filled))
 
 
-def silhouette_sample(data: Dataset) -> Ints:
+def silhouette_sample(data: WeightedPoints) -> Ints:
     """The points of a fixed random sample of the pixels or dots."""
     count = min(_SAMPLE, len(data.members))
     return np.random.default_rng(0).choice(data.members, count, replace=False)
 
 
-def _scan(data: Dataset) -> KScan:
+def _scan(data: WeightedPoints) -> KScan:
     sample = silhouette_sample(data)
     distances = scipy.spatial.distance.cdist(data.points[sample], data.points[sample])
     scan = KScan({}, {})

@@ -6,13 +6,13 @@ import numpy as np
 
 from grabcat.clustering.dendrogram import Branch, Dendrogram, dendrogram
 from grabcat.clustering.hac import Linkage, hac
-from grabcat.lab.dataset import Dataset
-from grabcat.lab.inputs import Subject
+from grabcat.lab.inputs import LabInput
+from grabcat.lab.points import WeightedPoints
 from grabcat.lab.setup import MOST_K
 from grabcat.runtime.arrays import Floats, Ints
 
 
-class Merges(NamedTuple):
+class MergeReplay(NamedTuple):
     """When k clusters are left they are numbered 0 to k-1, and the next merge puts cluster k-1
     into `parents[k-1]`. The larger of a pair keeps its number, and so its colour."""
 
@@ -25,17 +25,17 @@ class Merges(NamedTuple):
     order: Ints  # (m,) the clusters under the dendrogram, from left to right
 
     def cut(self, k: int) -> Ints:
-        owners = np.arange(len(self.parents))
-        for cluster in range(k, len(owners)):
-            owners[cluster] = owners[self.parents[cluster]]
-        return owners[self.leaves]
+        roots = np.arange(len(self.parents))
+        for cluster in range(k, len(roots)):
+            roots[cluster] = roots[self.parents[cluster]]
+        return roots[self.leaves]
 
 
-def merges_of(subject: Subject, linkage: Linkage) -> Merges:
-    return subject.derived(("merges", linkage), lambda: _merges(subject.filled, linkage))
+def merges_of(lab_input: LabInput, linkage: Linkage) -> MergeReplay:
+    return lab_input.derived(("merges", linkage), lambda: _merges(lab_input.filled, linkage))
 
 
-def _merges(data: Dataset, linkage: Linkage) -> Merges:
+def _merges(data: WeightedPoints, linkage: Linkage) -> MergeReplay:
     # Repeating the points gives them their weights.
     tree = hac(data.points[data.members], linkage)
     by_member = tree.cut(MOST_K).astype(np.intp)
@@ -54,7 +54,7 @@ def _merges(data: Dataset, linkage: Linkage) -> Merges:
     if count < len(data.points):
         layout = _lowered(layout)
     order = numbers[by_member[layout.leaves]]
-    return Merges(leaves, centers, parents, merged, inertia, layout, order)
+    return MergeReplay(leaves, centers, parents, merged, inertia, layout, order)
 
 
 def _lowered(layout: Dendrogram) -> Dendrogram:
@@ -70,10 +70,10 @@ def _lowered(layout: Dendrogram) -> Dendrogram:
 def _by_survival(pairs: Ints, sizes: Ints) -> tuple[Ints, Ints]:
     """Number the clusters by how long they last; return those numbers and each one's parent."""
     count = len(sizes)
-    owners, numbers, keepers = np.arange(count), np.zeros(count, int), np.zeros(count, int)
+    roots, numbers, keepers = np.arange(count), np.zeros(count, int), np.zeros(count, int)
     for number, pair in zip(range(count - 1, 0, -1), pairs, strict=True):
-        lost, kept = sorted(owners[pair], key=lambda cluster: sizes[cluster])
-        owners[owners == lost] = kept
+        lost, kept = sorted(roots[pair], key=lambda cluster: sizes[cluster])
+        roots[roots == lost] = kept
         sizes[kept] += sizes[lost]
         numbers[lost], keepers[number] = number, kept
     return numbers, numbers[keepers]

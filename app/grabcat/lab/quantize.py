@@ -9,7 +9,7 @@ from grabcat.imaging.indexed import Indexed, IndexedFormat
 from grabcat.imaging.pixels import Size, in_bands, on_white
 from grabcat.imaging.resize import resize_nearest
 from grabcat.imaging.write import Encoded
-from grabcat.lab.inputs import Subject
+from grabcat.lab.inputs import LabInput
 from grabcat.lab.runs import run_steps
 from grabcat.lab.setup import Setup
 from grabcat.runtime.arrays import Pixels
@@ -21,26 +21,26 @@ class Quantized(NamedTuple):
     psnr: float
 
 
-def quantize_subject(subject: Subject, setup: Setup) -> Quantized:
-    return subject.derived(("quantized", *_key(setup)), lambda: _quantize(subject, setup))
+def quantize_input(lab_input: LabInput, setup: Setup) -> Quantized:
+    return lab_input.derived(("quantized", *_key(setup)), lambda: _quantize(lab_input, setup))
 
 
-def quantized_file(subject: Subject, setup: Setup, format_name: IndexedFormat) -> Encoded:
+def quantized_file(lab_input: LabInput, setup: Setup, format_name: IndexedFormat) -> Encoded:
     """Cached, since the page makes each file to show its size before it is downloaded."""
-    return subject.derived(
+    return lab_input.derived(
         (format_name, *_key(setup)),
-        lambda: quantize_subject(subject, setup).picture.encode(format_name),
+        lambda: quantize_input(lab_input, setup).picture.encode(format_name),
     )
 
 
 def _key(setup: Setup) -> Key:
-    """Without what a subclass adds."""
+    """Only the fields of `Setup` itself, since how the page shows a run does not change it."""
     return tuple(getattr(setup, name) for name in Setup.model_fields)
 
 
-def _quantize(subject: Subject, setup: Setup) -> Quantized:
-    pixels, data = on_white(subject.picture.pixels), subject.data
-    history = run_steps(subject, setup)
+def _quantize(lab_input: LabInput, setup: Setup) -> Quantized:
+    pixels, data = on_white(lab_input.picture.pixels), lab_input.data
+    history = run_steps(lab_input, setup)
     # Halves round up, as they do in the browser that shows the same palette.
     palette = (history.centers[-1, :, :3].astype(np.float32) + 0.5).clip(0, 255).astype(np.uint8)
     if setup.position:

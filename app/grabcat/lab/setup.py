@@ -61,7 +61,9 @@ class Setup(Source):
     k: int = Field(8, ge=1, le=MOST_K)
     init: Literal[Init, "own"] = "random"
     seed: Seed = 1
-    centers: Numbers = Field("", description="Own starting centres, their coordinates joined by _.")
+    centers: Numbers = Field(
+        "", description="WorkspaceDep starting centres, their coordinates joined by _."
+    )
     linkage: Linkage = "centroid"
 
     def for_run(self, name: str) -> Self:
@@ -93,7 +95,7 @@ class LabState(Comparison):
         return f"/lab?{urlencode(self.model_dump(exclude_defaults=True) | changes)}"
 
 
-def rows_of(numbers: str, axes: int, name: str) -> Floats:
+def parse_rows(numbers: str, axes: int, name: str) -> Floats:
     values = np.array(numbers.split("_") if numbers else [], np.float64)
     if len(values) % axes:
         raise InputError(f"{name}: each needs {axes} numbers, but there are {len(values)} in all.")

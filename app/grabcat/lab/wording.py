@@ -3,12 +3,6 @@
 import math
 
 
-def file_size(length: int) -> str:
-    if length < 1000:
-        return f"{length} bytes"
-    return f"{length / 1e3:.1f} kB" if length < 999_950 else f"{length / 1e6:.1f} MB"
-
-
 def psnr_in_words(psnr: float) -> str:
     return f"PSNR {psnr:.1f} dB" if math.isfinite(psnr) else "PSNR infinite (nothing is lost)"
 

@@ -1,1 +1,1 @@
-"""What every layer stands on: errors, threads, cancelling and the bounded cache."""
+"""What every layer stands on: errors, kernels, the scheduler and the cache."""

@@ -23,7 +23,10 @@ def size_of(value: object) -> int:
 
 
 class Cache:
-    """Drops the least recently used values past `capacity` bytes. A key begins with its owner."""
+    """Drops the least recently used values past `capacity` bytes.
+
+    A key begins with the source of its value, such as a stored file's id.
+    """
 
     def __init__(self, capacity: float = float("inf")) -> None:
         self._values: LRUCache[Key, Any] = LRUCache(capacity, lambda v: size_of(v) + _OVERHEAD)
@@ -41,18 +44,26 @@ class Cache:
                     return cast(Value, self._values[key])
             check_cancelled()
             value = compute()
-            with self._lock:
-                if size_of(value) + _OVERHEAD <= self._values.maxsize:
-                    self._values[key] = value
+            self.put(key, value)
             return value
         finally:
             turn.release()
+
+    def put(self, key: Key, value: object) -> None:
+        with self._lock:
+            if size_of(value) + _OVERHEAD <= self._values.maxsize:
+                self._values[key] = value
+
+    def peek(self, key: Key) -> Any:
+        """The value if it is there, or else None."""
+        with self._lock:
+            return self._values.get(key)
 
     def __contains__(self, key: Key) -> bool:
         with self._lock:
             return key in self._values
 
-    def forget(self, owner: Hashable) -> None:
+    def forget(self, source: Hashable) -> None:
         with self._lock:
-            for key in [key for key in self._values if key[0] == owner]:
+            for key in [key for key in self._values if key[0] == source]:
                 del self._values[key]

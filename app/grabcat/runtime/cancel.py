@@ -22,8 +22,12 @@ def cancelled_by(flag: threading.Event) -> Iterator[None]:
         _flag.reset(token)
 
 
+def is_cancelled() -> bool:
+    flag = _flag.get()
+    return flag is not None and flag.is_set()
+
+
 def check_cancelled() -> None:
     """Raise `Cancelled` if the job was called off. Long work calls this between its kernels."""
-    flag = _flag.get()
-    if flag is not None and flag.is_set():
+    if is_cancelled():
         raise Cancelled

@@ -1,5 +1,10 @@
 """The errors that bad input raises. Each message names the cause and is fit to show a user."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+DISK_FULL = "The disk is full, so this was not saved. Free some space and try again."
+
 
 class GrabCatError(Exception):
     """Base of every error that bad input raises."""
@@ -35,3 +40,15 @@ class ForbiddenError(GrabCatError):
 
 class BusyError(GrabCatError):
     """The queue is full; the same request may succeed shortly."""
+
+
+def describe_errors(errors: Sequence[Mapping[str, Any]]) -> str:
+    def describe(error: Mapping[str, Any]) -> str:
+        if error["type"] == "value_error":
+            return str(error["ctx"]["error"])
+        name = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "input")
+        if error["type"] == "extra_forbidden":
+            return f"There is no setting called {name}."
+        return f"{name}: {error['msg'].removeprefix('Input ')}."
+
+    return " ".join(map(describe, errors))

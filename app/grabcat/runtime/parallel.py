@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import islice, pairwise
@@ -74,7 +74,7 @@ def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> l
 
 
 def as_finished(
-    executor: Executor, work: Callable[[Item], Result], items: Iterable[Item]
+    submit: Callable[[Item], Future[Result]], items: Iterable[Item]
 ) -> Iterator[tuple[Item, Result]]:
     """Each item with its result. Few are submitted at once, so memory does not grow with them."""
     waiting = iter(items)
@@ -82,7 +82,7 @@ def as_finished(
     try:
         while True:
             for item in islice(waiting, THREADS - len(running)):
-                running[executor.submit(work, item)] = item
+                running[submit(item)] = item
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from grabcat.learned.weights import check_installed
+from grabcat.models.weights import check_installed
 from grabcat.runtime.errors import InputError
 from grabcat.segmentation.custom import as_feature, as_normalization
 from grabcat.segmentation.features.registry import FEATURES, LEARNED, Feature
@@ -62,9 +62,9 @@ def _weighted(choice: object, weight: str | float) -> Weighted:
     elif isinstance(choice, str) and choice.strip() in FEATURES:
         feature = FEATURES[choice.strip()]
     else:
-        if choice == LEARNED.name:
-            check_installed()
         raise InputError(f"No feature is called {choice!r}. Use {', '.join(FEATURES)}.")
+    if feature is LEARNED:
+        check_installed()
     try:
         if 0 <= float(weight) <= MOST_WEIGHT:
             return Weighted(feature, float(weight))

@@ -5,7 +5,7 @@ import re
 import runpy
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from grabcat.runtime.errors import GrabCatError, InputError
 from grabcat.segmentation.features.registry import FEATURES, Feature
 from grabcat.segmentation.grid import Grid
 from grabcat.segmentation.normalization import NORMALIZATIONS, Normalization
+from grabcat.segmentation.provenance import Plugin
 
 UserFunction = Callable[[Any], Any]
 Function = TypeVar("Function", bound=UserFunction)
@@ -23,9 +24,6 @@ Function = TypeVar("Function", bound=UserFunction)
 MOST_CHANNELS = 128
 _ASSUMED_CHANNELS = 16  # for estimating cost before the function has run
 _BUILT_IN_NAMES = frozenset(FEATURES) | frozenset(NORMALIZATIONS)
-
-# The code of the plugin that added each feature or normalisation, as it was when loaded.
-PLUGIN_SOURCES: dict[Feature | Normalization, tuple[str, bytes]] = {}
 
 
 class PluginError(GrabCatError):
@@ -47,7 +45,7 @@ def register_normalization(function: Function) -> Function:
 def load_plugin(path: Path) -> None:
     before = _registered()
     try:
-        source = path.name, path.read_bytes()
+        plugin = Plugin(path.name, path.read_bytes())
         runpy.run_path(str(path))
     except Exception as error:
         raise PluginError(
@@ -58,7 +56,10 @@ def load_plugin(path: Path) -> None:
             f"The plugin {path.name} adds nothing. Put @grabcat.register_feature or "
             "@grabcat.register_normalization above each function to offer."
         )
-    PLUGIN_SOURCES.update(dict.fromkeys(added, source))
+    for name in [name for name, entry in FEATURES.items() if entry in added]:
+        FEATURES[name] = replace(FEATURES[name], plugin=plugin)
+    for name in [name for name, entry in NORMALIZATIONS.items() if entry in added]:
+        NORMALIZATIONS[name] = replace(NORMALIZATIONS[name], plugin=plugin)
 
 
 def _registered() -> set[Feature | Normalization]:

@@ -5,18 +5,25 @@ import numpy as np
 
 from grabcat.imaging.pixels import Size, has_alpha, in_bands
 from grabcat.imaging.resize import block_starts, nearest_indices
-from grabcat.runtime.arrays import Array, Ints, Mask, Pixels
+from grabcat.runtime.arrays import Array, Floats, Ints, Mask, Pixels
 from grabcat.runtime.kernels import kernel
 from grabcat.segmentation.voting import chosen_cells
 
 
 def enlarge(
-    values: Array, labels: Ints, colours: Pixels, guide: Pixels, along_edges: bool, outside: int
+    values: Array,
+    labels: Ints,
+    colours: Pixels,
+    guide: Pixels,
+    along_edges: bool,
+    outside: int,
+    strengths: Floats | None = None,
 ) -> Array:
     """Give each pixel of `guide` the value of one grid cell, or `outside` if it is transparent.
 
     `values`, `labels` and `colours` are by cell. A pixel takes the cell under it or, along edges,
-    a nearby cell of the label that the cells most like it in place and colour vote for.
+    a nearby cell of the label that the cells most like it in place and colour vote for. A cell's
+    vote is multiplied by its entry in `strengths`.
     """
     size, grid = Size.of(guide), Size.of(labels)
     rows, columns = (
@@ -25,6 +32,7 @@ def enlarge(
     )
     tops, lefts = map(block_starts, grid.shape, size.shape)
     contested = _contested(labels) if along_edges and size.pixels > grid.pixels else None
+    weights = np.ones(grid.shape, np.float32) if strengths is None else strengths
     enlarged = np.empty(size.shape, values.dtype)
 
     def enlarge_band(band: slice) -> None:
@@ -33,7 +41,7 @@ def enlarge(
             wide = values[first : last + 1].take(columns, axis=1)
             wide.take(rows[band] - first, axis=0, out=enlarged[band], mode="clip")
         else:
-            cells = chosen_cells(labels, colours, contested, guide, tops, lefts, band)
+            cells = chosen_cells(labels, colours, weights, contested, guide, tops, lefts, band)
             _take(values.ravel(), cells.ravel(), enlarged[band].ravel())
         if has_alpha(guide):
             enlarged[band][guide[band, :, 3] == 0] = outside

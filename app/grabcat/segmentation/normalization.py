@@ -1,11 +1,12 @@
 """Putting features on a common scale. Each function takes and returns (n, d) float64."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from grabcat.runtime.arrays import Floats
+from grabcat.segmentation.provenance import Plugin
 
 # A spread this small beside a column's own size is rounding error.
 _ROUNDING = 1e-12
@@ -20,6 +21,7 @@ class Normalization:
     explanation: str
     compute: Callable[[Floats], Floats]
     formula: str = ""  # in plain text, for write-ups
+    plugin: Plugin | None = field(default=None, repr=False)
 
 
 def zscore(values: Floats) -> Floats:
@@ -45,7 +47,7 @@ def robust(values: Floats) -> Floats:
 
 
 def whiten(values: Floats) -> Floats:
-    """ZCA, which rotates back afterwards, so that each column still stands for its feature."""
+    """ZCA whitening, which rotates back so that each column still stands for its feature."""
     standard = zscore(values)
     variances, directions = np.linalg.eigh(standard.T @ standard / max(len(values) - 1, 1))
     strong = variances > _FAINTEST_DIRECTION * variances.max()

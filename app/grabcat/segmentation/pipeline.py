@@ -2,17 +2,16 @@
 
 import numpy as np
 
-from grabcat.clustering.hac import hac
 from grabcat.clustering.kmeans import kmeans
 from grabcat.clustering.tree import Tree
 from grabcat.imaging.photo import Photo
 from grabcat.runtime.arrays import Floats, Ints, Pixels
-from grabcat.runtime.cache import Key
 from grabcat.runtime.errors import InputError
 from grabcat.segmentation.cost import plan
 from grabcat.segmentation.grid import Grid
-from grabcat.segmentation.points import point_map, weighted_points
-from grabcat.segmentation.regions import look_up, region_means, touching_pairs
+from grabcat.segmentation.methods import METHODS
+from grabcat.segmentation.points import Points
+from grabcat.segmentation.regions import look_up, region_means
 from grabcat.segmentation.result import Segmentation
 from grabcat.segmentation.settings import MOST_SEGMENTS, Settings
 from grabcat.segmentation.stages import Stages
@@ -28,17 +27,16 @@ def grid_for(photo: Photo, settings: Settings) -> Grid:
 def segment_photo(photo: Photo, settings: Settings) -> Segmentation:
     """Each stage is cached, so only those that a changed setting touches run again."""
     grid = grid_for(photo, settings)
-    tree = _tree(grid, settings) if settings.method == "hac" else None
+    points = Points(grid, settings)
 
-    def label() -> tuple[Ints, Ints, Pixels, Floats]:
-        clusters = tree.cut(settings.k) if tree else _kmeans_labels(grid, settings)
-        points = point_map(grid, settings)
-        numbered = _largest_first(grid, clusters, points)
+    def cluster() -> tuple[Tree | None, tuple[Ints, Ints, Pixels, Floats]]:
+        clusters, tree = METHODS[settings.method].cluster(points, settings)
+        numbered = _largest_first(points, clusters)
         for segment in settings.split:
-            numbered = _largest_first(grid, _split(numbered[0], segment, grid, settings), points)
-        return numbered
+            numbered = _largest_first(points, _split(points, numbered[0], segment))
+        return tree, numbered
 
-    point_labels, labels, colours, shares = grid.stages.run(("cluster", settings), label)
+    tree, (point_labels, labels, colours, shares) = grid.stages.run(("cluster", settings), cluster)
     notices = [plan(photo.size, settings).notice, _shortfall(len(shares), settings)]
     return Segmentation(
         settings=settings,
@@ -54,49 +52,31 @@ def segment_photo(photo: Photo, settings: Settings) -> Segmentation:
     )
 
 
-def _points_key(grid: Grid, settings: Settings) -> Key:
-    return *grid.key, settings.features, settings.normalize, settings.smooth
+def memory_to_segment(photo: Photo, settings: Settings, per_pixel: int = 0) -> int:
+    """`per_pixel` is for work on the result at full size."""
+    clustering = 0 if photo.has(("cluster", settings)) else plan(photo.size, settings).memory
+    return photo.memory(per_pixel) + clustering
 
 
-def _points(grid: Grid, settings: Settings) -> Floats:
-    key = ("normalise", *_points_key(grid, settings))
-    return grid.stages.run(key, lambda: weighted_points(grid, settings))
-
-
-def _tree(grid: Grid, settings: Settings) -> Tree:
-    def build() -> Tree:
-        pairs = None
-        if settings.neighbors:
-            pixels = not settings.superpixels
-            pairs = touching_pairs(point_map(grid, settings))[0] if pixels else grid.graph.pairs
-        return hac(_points(grid, settings), settings.linkage, pairs)
-
-    key = ("cluster", *_points_key(grid, settings), settings.linkage, settings.neighbors)
-    return grid.stages.run(key, build)
-
-
-def _kmeans_labels(grid: Grid, settings: Settings) -> Ints:
-    options = settings.init, settings.seed, settings.max_iter, settings.restarts
-    return kmeans(_points(grid, settings), settings.k, *options).labels
-
-
-def _split(clusters: Ints, segment: int, grid: Grid, settings: Settings) -> Ints:
+def _split(points: Points, clusters: Ints, segment: int) -> Ints:
     count, members = int(clusters.max()) + 1, np.flatnonzero(clusters == segment)
     if not len(members):
         raise InputError(f"There is no segment {segment} to split; they run from 0 to {count - 1}.")
     if count == MOST_SEGMENTS:
         raise InputError(f"There are {MOST_SEGMENTS} segments already, so none can be split.")
-    halves = kmeans(_points(grid, settings)[members], 2, restarts=3).labels
+    halves = kmeans(points.values[members], 2, restarts=3).labels
     clusters[members[halves == 1]] = count
     return clusters
 
 
-def _largest_first(grid: Grid, clusters: Ints, points: Ints) -> tuple[Ints, Ints, Pixels, Floats]:
-    means, areas = region_means(grid.pixels, look_up(clusters, points), int(clusters.max()) + 1)
+def _largest_first(points: Points, clusters: Ints) -> tuple[Ints, Ints, Pixels, Floats]:
+    """The labels of the points and of the cells, and the segments' colours and shares."""
+    by_cell, pixels = points.by_cell, points.grid.pixels
+    means, areas = region_means(pixels, look_up(clusters, by_cell), int(clusters.max()) + 1)
     order = np.argsort(-areas, kind="stable")
     clusters = order.argsort().astype(np.int32)[clusters]
     colours = means[order].round().astype(np.uint8)
-    return clusters, look_up(clusters, points), colours, areas[order] / areas.sum()
+    return clusters, look_up(clusters, by_cell), colours, areas[order] / areas.sum()
 
 
 def _shortfall(found: int, settings: Settings) -> str | None:

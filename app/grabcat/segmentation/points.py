@@ -1,11 +1,15 @@
 """From a grid to the points that are clustered: measured, pooled, normalised and weighted."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 import numpy as np
 
 from grabcat.runtime.arrays import Array, Floats, Ints
+from grabcat.runtime.cache import Key, Value
 from grabcat.segmentation.features.registry import Feature
 from grabcat.segmentation.grid import Grid
-from grabcat.segmentation.regions import region_means
+from grabcat.segmentation.regions import region_means, touching_pairs
 from grabcat.segmentation.settings import Settings
 
 
@@ -27,34 +31,58 @@ def measure(grid: Grid, feature: Feature) -> Array:
     return grid.stages.run(("features", *grid.key, feature), compute)
 
 
-def point_map(grid: Grid, settings: Settings) -> Ints:
-    """(h, w): which point stands for each cell, or -1."""
-    if settings.superpixels:
-        return grid.graph.regions
-    numbers = np.cumsum(grid.visible, dtype=np.int32).reshape(grid.size.shape)
-    return numbers * grid.visible - 1
+@dataclass(frozen=True)
+class Points:
+    """One point for each superpixel, or for each visible cell."""
 
+    grid: Grid
+    settings: Settings
 
-def weighted_points(grid: Grid, settings: Settings) -> Floats:
-    """(n, d): one row for each superpixel, or each visible cell."""
-    blocks = [_pooled(grid, settings, measure(grid, feature)) for feature, _ in settings.features]
-    points = settings.normalize.compute(np.concatenate(blocks, axis=1, dtype=np.float64))
-    weights = [weight for _, weight in settings.features]
-    points *= np.repeat(weights, [block.shape[1] for block in blocks])
-    if settings.smooth:
-        points += settings.smooth * (_diffused(grid, settings, points) - points)
-    return points
+    @property
+    def values(self) -> Floats:
+        """(n, d)."""
+        return self.stage("normalise", (), self._compute)
 
+    @property
+    def by_cell(self) -> Ints:
+        """(h, w): which point stands for each cell, or -1."""
+        grid = self.grid
+        if self.settings.superpixels:
+            return grid.graph.regions
+        numbers = np.cumsum(grid.visible, dtype=np.int32).reshape(grid.size.shape)
+        return np.where(grid.visible, numbers - 1, -1)
 
-def _pooled(grid: Grid, settings: Settings, values: Array) -> Array:
-    if settings.superpixels:
-        return grid.graph.means(values)
-    return values.reshape(grid.size.pixels, -1) if grid.visible.all() else values[grid.visible]
+    @property
+    def touching(self) -> Ints:
+        """(m, 2): the pairs of points that are neighbours in the picture."""
+        return (
+            self.grid.graph.pairs if self.settings.superpixels else touching_pairs(self.by_cell)[0]
+        )
 
+    def stage(self, name: str, key: Key, compute: Callable[[], Value]) -> Value:
+        """Cache a value that depends only on these points and `key`."""
+        inputs = self.settings.features, self.settings.normalize, self.settings.smooth
+        return self.grid.stages.run((name, *self.grid.key, *inputs, *key), compute)
 
-def _diffused(grid: Grid, settings: Settings, points: Floats) -> Floats:
-    graph = grid.graph
-    if settings.superpixels:
-        return graph.diffuse(points)
-    regions = graph.regions[grid.visible]
-    return graph.diffuse(region_means(points, regions, graph.count)[0])[regions]
+    def _compute(self) -> Floats:
+        settings = self.settings
+        blocks = [self._pooled(measure(self.grid, feature)) for feature, _ in settings.features]
+        values = settings.normalize.compute(np.concatenate(blocks, axis=1, dtype=np.float64))
+        weights = [weight for _, weight in settings.features]
+        values *= np.repeat(weights, [block.shape[1] for block in blocks])
+        if settings.smooth:
+            values += settings.smooth * (self._diffused(values) - values)
+        return values
+
+    def _pooled(self, values: Array) -> Array:
+        grid = self.grid
+        if self.settings.superpixels:
+            return grid.graph.means(values)
+        return values.reshape(grid.size.pixels, -1) if grid.visible.all() else values[grid.visible]
+
+    def _diffused(self, values: Floats) -> Floats:
+        graph = self.grid.graph
+        if self.settings.superpixels:
+            return graph.diffuse(values)
+        regions = graph.regions[self.grid.visible]
+        return graph.diffuse(region_means(values, regions, graph.count)[0])[regions]

@@ -9,8 +9,8 @@ from grabcat.segmentation.banded import factor_in_place, solve_in_place
 from grabcat.segmentation.regions import look_up, region_means, touching_pairs
 
 _FREE_CONTRAST = 0.3  # the quantile of contrasts that cost nothing to cross
-_DAMMING_CONTRAST = 0.38  # diffusion across an edge falls by e for each such contrast
-_DIFFUSION_HOLD = 0.01  # lets values spread about ten regions over a plain surface
+_CONDUCTANCE_SCALE = 0.38  # diffusion across an edge falls by e for each such contrast
+_FIDELITY = 0.01  # lets values spread about ten regions over a plain surface
 
 
 class RegionGraph:
@@ -21,7 +21,7 @@ class RegionGraph:
         self.pairs, self.borders = touching_pairs(regions)
         self.sides = self._find_sides()  # (count, 4): at the top, left, right or bottom
         self.contrasts = self._measure_contrasts()  # one for each pair; their mean is 1
-        self._tolls = self._find_tolls()
+        self._path_lengths = self._find_path_lengths()
         self._diffusion = self._factor_diffusion()
         # (count, 2): the root of the distance to the nearest side, and to the next nearest, which
         # is not fooled by a subject that touches one.
@@ -41,8 +41,10 @@ class RegionGraph:
         return look_up(values.astype(np.float32), self.regions, outside=0)
 
     def geodesic(self, sources: Mask) -> Floats:
-        """The least total contrast crossed on a way from any source to each region."""
-        distances: Floats = dijkstra(self._tolls, indices=np.flatnonzero(sources), min_only=True)
+        """The least total contrast crossed from any source to each region, by Dijkstra."""
+        distances: Floats = dijkstra(
+            self._path_lengths, indices=np.flatnonzero(sources), min_only=True
+        )
         reached = np.isfinite(distances)
         return np.where(reached, distances, distances[reached].max())
 
@@ -65,23 +67,23 @@ class RegionGraph:
         solve_in_place(factor, rows)
         spread = np.empty(values.shape)
         spread[order] = rows.T.reshape(values.shape)
-        return spread * _DIFFUSION_HOLD
+        return spread * _FIDELITY
 
-    def _find_tolls(self) -> sparse.csr_array:
+    def _find_path_lengths(self) -> sparse.csr_array:
         # Without the allowance, noise would add up along the way across a plain surface.
         allowance = np.quantile(self.contrasts, _FREE_CONTRAST) if len(self.pairs) else 0
         return self._matrix(np.maximum(self.contrasts - allowance, 0) + 1e-3)
 
     def _factor_diffusion(self) -> tuple[Ints, Floats]:
-        """Diffusing solves (L + hI) x = hv, for the graph's Laplacian L. In the right order of
-        regions that matrix is a narrow band."""
-        flows = np.exp(-self.contrasts / _DAMMING_CONTRAST) + 1e-5
+        """Diffusing solves (L + hI) x = hv, for the graph's Laplacian L and the fidelity h. In
+        reverse Cuthill-McKee order that matrix is a narrow band."""
+        flows = np.exp(-self.contrasts / _CONDUCTANCE_SCALE) + 1e-5
         matrix = self._matrix(flows)
         order = reverse_cuthill_mckee(matrix, symmetric_mode=True)
         places = order.argsort()[self.pairs]
         lower, gaps = places.min(axis=1), np.ptp(places, axis=1)
         band = np.zeros((self.count, gaps.max(initial=0) + 1))
-        band[:, 0], band[lower, gaps] = matrix.sum(axis=1)[order] + _DIFFUSION_HOLD, -flows
+        band[:, 0], band[lower, gaps] = matrix.sum(axis=1)[order] + _FIDELITY, -flows
         factor_in_place(band)
         return order, band
 

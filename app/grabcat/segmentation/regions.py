@@ -8,7 +8,7 @@ from grabcat.runtime.kernels import kernel
 
 
 def connected_pieces(labels: Ints) -> Ints:
-    """Number the 4-connected pieces of equal labels from 0, in reading order."""
+    """Number the 4-connected pieces of equal labels from 0 in reading order, by union-find."""
     pieces = np.empty(labels.shape, np.int32)
     _number_pieces(np.ascontiguousarray(labels, np.int32), np.arange(labels.size), pieces.ravel())
     return pieces

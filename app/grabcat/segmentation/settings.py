@@ -1,6 +1,6 @@
 """Everything that decides a segmentation: the form, the query, the JSON body and the options."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import (
@@ -18,16 +18,15 @@ from pydantic import (
 
 from grabcat.clustering.hac import Linkage
 from grabcat.clustering.seeding import Init
-from grabcat.learned.weights import check_installed, is_installed
-from grabcat.runtime.errors import InputError
-from grabcat.runtime.validation import describe_errors
+from grabcat.runtime.errors import InputError, describe_errors
+from grabcat.runtime.registry import OneOf
 from grabcat.segmentation.choices import Weighted, parse_features, parse_normalization
+from grabcat.segmentation.methods import METHODS, idle_options
 from grabcat.segmentation.normalization import Normalization
+from grabcat.segmentation.provenance import Plugin
 
 MOST_SEGMENTS = 256
 DEFAULT_PRESET = "best"
-KMEANS_ONLY = ("init", "restarts", "max_iter", "seed")
-HAC_ONLY = ("linkage", "neighbors")
 
 _COURSE = {
     "method": "kmeans",
@@ -60,10 +59,7 @@ _BEST = _COURSE | {
     "enlarge": "edges",
 }
 _LEARNED = _BEST | {"features": ["learned", "lab:0.2"], "smooth": 0.3}
-PRESETS: dict[str, dict[str, Any]] = {"best": _BEST, "course": _COURSE}
-PRESET_NAMES = (*PRESETS, "learned")
-if is_installed():
-    PRESETS["learned"] = _LEARNED
+PRESETS: dict[str, dict[str, Any]] = {"best": _BEST, "course": _COURSE, "learned": _LEARNED}
 
 Features = Annotated[
     tuple[Weighted, ...],
@@ -77,6 +73,7 @@ Normalize = Annotated[
     PlainSerializer(lambda normalization: normalization.name),
     WithJsonSchema({"type": "string", "examples": ["zscore"]}),
 ]
+MethodName = Annotated[str, OneOf(METHODS, "method")]
 
 
 def _split_text(value: object) -> object:
@@ -91,12 +88,25 @@ def _describe_input(schema: dict[str, Any]) -> None:
     schema["properties"]["preset"] = {"enum": list(PRESETS), "default": DEFAULT_PRESET}
 
 
+Canonical = frozenset[tuple[str, Hashable]]
+
+
+def canonical(fields: Mapping[str, Any], *ignored: str) -> Canonical:
+    """The one form for comparing settings: equal if they ask for the same segmentation.
+
+    It takes them as they are stored, so it works without the plugin that they may name.
+    """
+    lists = {"features": frozenset(fields["features"]), "split": tuple(fields["split"])}
+    idle = {*idle_options(fields["method"]), *ignored}
+    return frozenset(item for item in {**fields, **lists}.items() if item[0] not in idle)
+
+
 class Settings(BaseModel):
     """Fields that are left out come from `preset`, whose name is not kept."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", json_schema_extra=_describe_input)
 
-    method: Literal["kmeans", "hac"] = Field(
+    method: MethodName = Field(
         title="Method", description="k-means moves k centres; HAC merges the nearest clusters."
     )
     k: int = Field(ge=1, le=MOST_SEGMENTS, title="Segments (k)", description="How many segments.")
@@ -156,8 +166,6 @@ class Settings(BaseModel):
             return given
         fields = dict(given)
         preset = fields.pop("preset", DEFAULT_PRESET)
-        if preset == "learned":
-            check_installed()
         if not isinstance(preset, str) or preset not in PRESETS:
             raise InputError(f"No preset is called {preset!r}. Use {', '.join(PRESETS)}.")
         if fields.get("resize") is not None:
@@ -183,17 +191,26 @@ class Settings(BaseModel):
         return {name: "" if value is None else str(value) for name, value in fields.items()}
 
     @property
-    def idle_fields(self) -> tuple[str, ...]:
-        """Those that have no effect under this method."""
-        return HAC_ONLY if self.method == "kmeans" else KMEANS_ONLY
+    def channels(self) -> int:
+        return sum(feature.channels for feature, _ in self.features)
+
+    @property
+    def plugins(self) -> list[Plugin]:
+        used = [*(feature.plugin for feature, _ in self.features), self.normalize.plugin]
+        return list(dict.fromkeys(filter(None, used)))
+
+    def uses(self, name: str) -> bool:
+        """Whether that setting has an effect under this method."""
+        return name not in idle_options(self.method)
+
+    def canonical(self, *ignored: str) -> Canonical:
+        return canonical(self.model_dump(), *ignored)
 
     def changes_from(self, preset: str) -> list[str]:
         """The fields that have an effect under this method and differ from the preset's."""
-        base = self.parse({"preset": preset})
-        idle = self.idle_fields
-        if set(self.features) == set(base.features):  # their order has no effect
-            idle += ("features",)
-        return [name for name, value in self if name not in idle and value != getattr(base, name)]
+        base = canonical(PRESETS[preset] | {"method": self.method}, "method")
+        changed = dict(self.canonical() - base - {("method", PRESETS[preset]["method"])})
+        return [name for name in type(self).model_fields if name in changed]
 
     def nearest_preset(self) -> str:
         return min(PRESETS, key=lambda preset: len(self.changes_from(preset)))

@@ -3,15 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable
 from time import perf_counter
-from typing import TypeVar
 
 from grabcat.imaging.photo import Photo
-from grabcat.runtime.cache import Key
-
-Value = TypeVar("Value")
-
-# Raise this when the same settings begin to give other segments: it is part of every cache key.
-ALGORITHM_VERSION = 1
+from grabcat.runtime.cache import Key, Value
 
 
 class Stages:
@@ -35,7 +29,7 @@ class Stages:
             value = compute()
             return value, self._costs | {key: perf_counter() - began - self._waited}
 
-        value, costs = self.photo.derived((ALGORITHM_VERSION, *key), timed)
+        value, costs = self.photo.derived(key, timed)
         self._costs, self._waited = outer_costs | costs, outer_waited + perf_counter() - start
         return value
 

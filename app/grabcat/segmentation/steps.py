@@ -25,7 +25,7 @@ def segment(image: ArrayLike, preset: str = DEFAULT_PRESET, **settings: object) 
     start = perf_counter()
     _ = result.labels  # now, while the caller cannot have changed the image
     result.seconds["enlarge"] = perf_counter() - start
-    photo.cache.forget(photo.owner)
+    photo.cache.forget(photo.name)
     return result
 
 

@@ -1,4 +1,4 @@
-"""SLIC superpixels: k-means in colour and position, with each centre searching only nearby."""
+"""SLIC superpixels (Achanta et al., 2012): k-means in colour and position."""
 
 import numpy as np
 

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from grabcat.imaging.figure import contact_sheet, sheet_tile
-from grabcat.imaging.pixels import Size, has_alpha, in_bands
+from grabcat.imaging.pixels import Size, as_rgba, has_alpha, in_bands
 from grabcat.imaging.resize import resize_nearest, resize_smoothly
 from grabcat.imaging.write import Picture
 from grabcat.runtime.arrays import Ints, Pixels
@@ -28,7 +28,7 @@ FALSE_COLOURS = np.array(
 
 
 @dataclass(frozen=True)
-class _Subject:
+class _Segmented:
     pixels: Pixels
     labels: Ints
     k: int
@@ -38,7 +38,7 @@ class _Subject:
 @dataclass(frozen=True)
 class View:
     title: str
-    draw: Callable[[_Subject], Picture]
+    draw: Callable[[_Segmented], Picture]
     is_figure: bool = False  # a sheet of small copies, not a picture of the photo's own size
 
 
@@ -51,7 +51,7 @@ def render(result: Segmentation, view: str, segment: int = 0, screen: bool = Fal
         pixels, labels = result.photo.screen, result.screen_labels
     else:
         pixels, labels = result.photo.pixels, result.enlarge(result.grid_labels.astype(np.int16))
-    return VIEWS[view].draw(_Subject(pixels, labels, result.k, segment))
+    return VIEWS[view].draw(_Segmented(pixels, labels, result.k, segment))
 
 
 def check_segments(result: Segmentation, segments: list[int]) -> None:
@@ -60,15 +60,13 @@ def check_segments(result: Segmentation, segments: list[int]) -> None:
             raise InputError(f"There is no segment {segment}; they run from 0 to {result.k - 1}.")
 
 
-def _outlines(subject: _Subject) -> Picture:
-    picture = subject.pixels.copy()
+def _outlines(shown: _Segmented) -> Picture:
+    picture = shown.pixels.copy()
     size = Size.of(picture)
     width = max(1, round(max(size) / 750))
-    in_bands(
-        size, lambda rows: _draw_borders(picture, subject.labels, width, rows.start, rows.stop)
-    )
+    in_bands(size, lambda rows: _draw_borders(picture, shown.labels, width, rows.start, rows.stop))
     if has_alpha(picture):
-        picture[subject.labels < 0] = 0
+        picture[shown.labels < 0] = 0
     return picture
 
 
@@ -87,57 +85,54 @@ def _draw_borders(picture: Pixels, labels: Ints, width: int, top: int, bottom: i
                     picture[y, x, channel] //= 3
 
 
-def _painted(subject: _Subject, palette: Pixels) -> Picture:
-    if has_alpha(subject.pixels):
-        colours = look_up(palette, subject.labels, outside=0)
-        return np.dstack([colours, subject.pixels[..., 3]])
-    picture = Image.fromarray(subject.labels.astype(np.uint8))
+def _painted(shown: _Segmented, palette: Pixels) -> Picture:
+    if has_alpha(shown.pixels):
+        colours = look_up(palette, shown.labels, outside=0)
+        return np.dstack([colours, shown.pixels[..., 3]])
+    picture = Image.fromarray(shown.labels.astype(np.uint8))
     picture.putpalette(palette.tobytes())
     return picture
 
 
-def _mean(subject: _Subject) -> Picture:
-    means, _ = region_means(subject.pixels, subject.labels, subject.k)
-    return _painted(subject, means[:, :3].round().astype(np.uint8))
+def _mean(shown: _Segmented) -> Picture:
+    means, _ = region_means(shown.pixels, shown.labels, shown.k)
+    return _painted(shown, means[:, :3].round().astype(np.uint8))
 
 
-def _false(subject: _Subject) -> Picture:
-    return _painted(subject, FALSE_COLOURS[: subject.k])
+def _false(shown: _Segmented) -> Picture:
+    return _painted(shown, FALSE_COLOURS[: shown.k])
 
 
-def _alone(subject: _Subject) -> Picture:
-    return _only(subject.pixels, subject.labels, subject.segment)
+def _alone(shown: _Segmented) -> Picture:
+    return _only(shown.pixels, shown.labels, shown.segment)
 
 
 def _only(pixels: Pixels, labels: Ints, segment: int) -> Picture:
-    rgba = pixels if has_alpha(pixels) else cv2.cvtColor(pixels, cv2.COLOR_RGB2RGBA)
-    return cv2.copyTo(rgba, (labels == segment).view(np.uint8))
+    return cv2.copyTo(as_rgba(pixels), (labels == segment).view(np.uint8))
 
 
-def _grid(subject: _Subject) -> Picture:
-    tile = sheet_tile(Size.of(subject.pixels), subject.k + 1)
-    pixels, labels = resize_smoothly(subject.pixels, tile), resize_nearest(subject.labels, tile)
-    segments = {f"Segment {index}": _only(pixels, labels, index) for index in range(subject.k)}
+def _grid(shown: _Segmented) -> Picture:
+    tile = sheet_tile(Size.of(shown.pixels), shown.k + 1)
+    pixels, labels = resize_smoothly(shown.pixels, tile), resize_nearest(shown.labels, tile)
+    segments = {f"Segment {index}": _only(pixels, labels, index) for index in range(shown.k)}
     return contact_sheet({"Photo": pixels, **segments})
 
 
-def _pair(subject: _Subject) -> Picture:
-    return contact_sheet(
-        {"Photo": subject.pixels, f"Mean colours, k = {subject.k}": _mean(subject)}
-    )
+def _pair(shown: _Segmented) -> Picture:
+    return contact_sheet({"Photo": shown.pixels, f"Mean colours, k = {shown.k}": _mean(shown)})
 
 
-def _labels(subject: _Subject) -> Picture:
+def _labels(shown: _Segmented) -> Picture:
     """Each pixel's value is its label, or k where the photo is transparent."""
-    hidden = subject.labels < 0
-    values = np.where(hidden, subject.k, subject.labels)
+    hidden = shown.labels < 0
+    values = np.where(hidden, shown.k, shown.labels)
     if values.max() > 255:
         picture = Image.fromarray(values.astype(np.uint16))
     else:
         picture = Image.fromarray(values.astype(np.uint8))
         picture.putpalette(FALSE_COLOURS.tobytes())
     if hidden.any():
-        picture.info["transparency"] = subject.k
+        picture.info["transparency"] = shown.k
     return picture
 
 

@@ -1,8 +1,8 @@
 """Which of the nine cells round it a full-size pixel follows.
 
-Cells vote for their labels, the more the nearer they are in place and colour. The pixel follows
-the strongest voter of the winning label. All pixels under one cell have the same voters, so they
-are counted side by side, which the compiler does many at a time.
+This is joint bilateral upsampling (Kopf et al., 2007) of labels. Cells vote for their labels, the
+more the nearer they are in place and colour. The pixel follows the strongest voter of the winning
+label. All pixels under one cell have the same voters, so the compiler counts many at a time.
 """
 
 import numpy as np
@@ -23,6 +23,7 @@ _RED, _GREEN, _BLUE, _DOWN, _ACROSS, _TOTAL, _STRONGEST, _VOTER, _MOST, _WINNER,
 def chosen_cells(
     labels: Ints,
     colours: Pixels,
+    strengths: Floats,
     contested: Mask,
     guide: Pixels,
     tops: Ints,
@@ -34,7 +35,7 @@ def chosen_cells(
     `tops` and `lefts` are the `block_starts` of the cells' rows and columns.
     """
     cells = np.empty(guide[band].shape[:2], np.int32)
-    _choose(labels, colours, contested, guide, tops, lefts, band.start, cells)
+    _choose(labels, colours, strengths, contested, guide, tops, lefts, band.start, cells)
     return cells
 
 
@@ -42,6 +43,7 @@ def chosen_cells(
 def _choose(
     labels: Ints,
     colours: Pixels,
+    strengths: Floats,
     contested: Mask,
     guide: Pixels,
     tops: Ints,
@@ -73,7 +75,7 @@ def _choose(
                     places[np.uint32(filled)] = (y - first) * cells.shape[1] + x
                     filled += 1
                     if filled == _LANES or (y + 1 == bottom and x + 1 == right):
-                        _count(voters, count, colours, row, column, lanes, filled)
+                        _count(voters, count, colours, strengths, row, column, lanes, filled)
                         for lane in range(filled):
                             winner = np.uint32(lanes[_WINNER + lane])
                             flat[places[lane]] = voters[winner, 1] * width + voters[winner, 2]
@@ -101,7 +103,14 @@ def _list_voters(labels: Ints, row: int, column: int, voters: Ints) -> int:
 
 @kernel
 def _count(
-    voters: Ints, count: int, colours: Pixels, row: int, column: int, lanes: Floats, filled: int
+    voters: Ints,
+    count: int,
+    colours: Pixels,
+    strengths: Floats,
+    row: int,
+    column: int,
+    lanes: Floats,
+    filled: int,
 ) -> None:
     for lane in range(_LANES):
         lanes[_MOST + lane], lanes[_WINNER + lane] = 0, count
@@ -110,7 +119,7 @@ def _count(
         carried = np.float32(index > 0 and voters[index - 1, 0] == label)
         red, green = np.float32(colours[i, j, 0]), np.float32(colours[i, j, 1])
         blue, number = np.float32(colours[i, j, 2]), np.float32(index)
-        down, across = np.float32(i - row), np.float32(j - column)
+        down, across, strength = np.float32(i - row), np.float32(j - column), strengths[i, j]
         for lane in range((filled + 15) // 16 * 16):
             r, g = lanes[_RED + lane] - red, lanes[_GREEN + lane] - green
             b = lanes[_BLUE + lane] - blue
@@ -118,7 +127,7 @@ def _count(
             near = (_REACH - abs(lanes[_DOWN + lane] - down)) * (
                 _REACH - abs(lanes[_ACROSS + lane] - across)
             )
-            vote = near / (unlike * unlike)
+            vote = strength * near / (unlike * unlike)
             total = lanes[_TOTAL + lane] * carried + vote
             strongest, most = lanes[_STRONGEST + lane] * carried, lanes[_MOST + lane]
             voter, winner = lanes[_VOTER + lane], lanes[_WINNER + lane]

@@ -2,11 +2,10 @@
 
 from collections.abc import Container
 
+from grabcat.segmentation.methods import METHODS
 from grabcat.segmentation.settings import Settings
 
 _OPTIONS = {
-    "kmeans": "k-means",
-    "hac": "HAC",
     "random": "Random pixels",
     "k-means++": "k-means++",
     "farthest": "Farthest point",
@@ -16,6 +15,8 @@ _OPTIONS = {
 
 
 def option_title(option: str) -> str:
+    if option in METHODS:
+        return METHODS[option].title
     return _OPTIONS.get(option, option.capitalize())
 
 

@@ -1,34 +1,57 @@
-"""Saved compositions, as they are read and drawn."""
+"""Saved compositions. Each owns a copy of every picture that one of its steps shows."""
 
+import json
+import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
-import cv2
-import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, ConfigDict
 
-from grabcat.cutout.dressing import Light
-from grabcat.cutout.scene import Layer, Placement, Scene, full_size
-from grabcat.imaging.photo import SCREEN_SIDE
-from grabcat.imaging.pixels import Size, has_alpha
-from grabcat.imaging.read import read_own_file
-from grabcat.imaging.resize import resize_smoothly
-from grabcat.runtime.arrays import Pixels
+from grabcat.compose.background import Background, BackgroundField
+from grabcat.compose.effects import Light
+from grabcat.compose.scene import Placement, full_size
+from grabcat.imaging.pixels import Size
 from grabcat.runtime.errors import NotFoundError
-from grabcat.store.files import delete_files, file_path
+from grabcat.store.database import new_id
+from grabcat.store.files import delete_files
 from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage
+from grabcat.store.revisions import Position, Precondition, UndoStack
+
+MOST_UNDONE = 100
+COMPOSITION_STEPS = UndoStack("The composition", "compositions", "composition_steps", "composition")
+
+_COPIES = """SELECT id, composition, source FROM layers
+    UNION ALL SELECT id, composition, source FROM composition_backgrounds"""
+# The copy of a background that has left the library is the only one, and stays on offer.
+_ORPHANED = "source IS NULL AND background LIKE 'image:%'"
 
 
-class Origin(BaseModel):
+class Arrangement(BaseModel):
+    """One step of a composition."""
+
+    model_config = ConfigDict(frozen=True)
+
+    frame: Size
+    background: BackgroundField
+    background_file: str | None
+    layers: dict[str, Placement]  # by id, from back to front
+
+    def changed(self, **fields: object) -> "Arrangement":
+        return self.model_copy(update=fields)
+
+
+class LayerOrigin(BaseModel):
     """How a layer was made."""
 
     name: str
     light: Light
     edges: str
-    actions: list[str]  # the kinds of selection step, in order of first use
+    actions: list[str]  # the tools used besides segments, in order of first use
     settings: list[dict[str, Any]]  # of the segmentations that segments were taken from
+    plugins: list[str] = []  # the digests of those that the segmentations used
 
 
 class StoredLayer(BaseModel):
@@ -36,8 +59,19 @@ class StoredLayer(BaseModel):
     source: str | None  # the photo, while it exists
     width: int
     height: int
-    origin: Origin
+    origin: LayerOrigin
     placement: Placement
+
+
+class BackgroundCopy(NamedTuple):
+    id: str
+    background: Background
+    source: str | None  # the picture in the library, while it exists
+    frame: Size
+
+    @property
+    def is_only_copy(self) -> bool:
+        return self.background.kind == "image" and self.source is None
 
 
 @dataclass(frozen=True)
@@ -45,19 +79,24 @@ class Composition:
     workspace: Workspace
     id: str
     name: str
-    frame: Size
-    background: str
-    background_file: str | None
-    revision: int
+    position: Position
+    can_undo: bool
+    arrangement: Arrangement
     layers: list[StoredLayer]
+    backgrounds: list[BackgroundCopy]
+
+    @property
+    def can_redo(self) -> bool:
+        return self.position.step < self.position.last
 
     @property
     def full_size(self) -> Size:
-        return full_size(self.frame, [(layer.height, layer.placement) for layer in self.layers])
+        heights = [(layer.height, layer.placement) for layer in self.layers]
+        return full_size(self.arrangement.frame, heights)
 
-    @property
-    def cache_owner(self) -> tuple[str, str]:
-        return self.workspace.id, self.id
+    def shows(self, image: StoredImage) -> bool:
+        behind = (one for one in self.backgrounds if one.id == self.arrangement.background_file)
+        return image.id in (*(one.source for one in behind), *(one.source for one in self.layers))
 
     def find_layer(self, layer_id: str) -> StoredLayer:
         for layer in self.layers:
@@ -65,48 +104,105 @@ class Composition:
                 return layer
         raise NotFoundError("That layer is not in the composition. It may have been deleted.")
 
-    def backdrop(self, screen: bool) -> Pixels | str | None:
-        if self.background_file:
-            return self._pixels(self.background_file, screen)
-        return self.background if self.background.startswith("#") else None
+    def on_background(self, copy_id: str) -> "Composition":
+        """As it would look on another of its background copies."""
+        for copy in self.backgrounds:
+            if copy.id == copy_id:
+                arrangement = self.arrangement.changed(frame=copy.frame, background_file=copy.id)
+                return replace(self, arrangement=arrangement)
+        raise NotFoundError("The composition no longer keeps that background.")
 
-    def drawable(self, layer: StoredLayer, screen: bool) -> Layer:
-        pixels = self._pixels(layer.id, screen)
-        rgba = (
-            pixels
-            if has_alpha(pixels)
-            else np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2RGBA), np.uint8)
+    def last_placement(self, layer_id: str) -> Placement | None:
+        """Where a layer was in the latest step that has it."""
+        sql = "SELECT arrangement FROM composition_steps WHERE composition = ? ORDER BY step DESC"
+        for (text,) in self.workspace.database.rows(sql, self.id):
+            if placement := Arrangement.model_validate_json(text).layers.get(layer_id):
+                return placement
+        return None
+
+    def reloaded(self) -> "Composition":
+        return get_composition(self.workspace, self.id)
+
+    def push(
+        self, precondition: Precondition, change: Callable[["Composition"], Arrangement]
+    ) -> None:
+        """Add the step that `change` makes of the composition as it is at that moment."""
+        database = self.workspace.database
+        with database.transaction():
+            now = self.reloaded()
+            precondition.check(now.position.revision, COMPOSITION_STEPS.thing)
+            if (step := change(now).model_dump_json()) == now.arrangement.model_dump_json():
+                precondition.advance(database, COMPOSITION_STEPS.thing, "compositions", id=self.id)
+                return
+            COMPOSITION_STEPS.push(database, self.id, precondition, step)
+            sql = "DELETE FROM composition_steps WHERE composition = ? AND step <= ?"
+            database.write(sql, self.id, now.position.step - MOST_UNDONE)
+
+    def move(self, steps: Literal[-1, 1], precondition: Precondition) -> None:
+        """Undo or redo, if there is such a step."""
+        with self.workspace.database.transaction():
+            now = self.reloaded()
+            possible = now.can_redo if steps > 0 else now.can_undo
+            step = now.position.step + steps if possible else now.position.step
+            COMPOSITION_STEPS.move_to(self.workspace.database, self.id, precondition, step)
+
+    def delete_unused(self) -> None:
+        """Delete the copies that no step shows any more."""
+        query = f"""SELECT id FROM ({_COPIES}) WHERE composition = ?1
+            AND id NOT IN (SELECT id FROM composition_backgrounds WHERE {_ORPHANED})
+            AND NOT EXISTS (SELECT 1 FROM composition_steps
+                WHERE composition = ?1 AND instr(arrangement, id))"""
+        delete_files(self.workspace, query, self.id)
+
+    def forget(self, image: StoredImage) -> None:
+        """Delete the copies of a picture that is not shown now, and with them all other steps."""
+        sql = """DELETE FROM composition_steps
+            WHERE composition = ?1 AND step != (SELECT step FROM compositions WHERE id = ?1)"""
+        query = f"SELECT id FROM ({_COPIES}) WHERE composition = ? AND source = ?"
+        delete_files(
+            self.workspace,
+            query,
+            self.id,
+            image.id,
+            then=partial(self.workspace.database.write, sql, self.id),
         )
-        return Layer(rgba, layer.origin.light, layer.placement)
-
-    def scene(self, screen: bool = False) -> Scene:
-        layers = [self.drawable(layer, screen) for layer in self.layers]
-        return Scene(self.frame, self.backdrop(screen), layers)
+        self.delete_unused()
 
     def delete(self) -> None:
-        files = [layer.id for layer in self.layers]
-        delete_files(self.workspace, [*files, self.background_file or ""])
-        self.workspace.database.write("DELETE FROM compositions WHERE id = ?", self.id)
-        self.workspace.database.erase_history()
-        self.workspace.store.cache.forget(self.cache_owner)
+        row = partial(
+            self.workspace.database.write, "DELETE FROM compositions WHERE id = ?", self.id
+        )
+        query = f"SELECT id FROM ({_COPIES}) WHERE composition = ?"
+        delete_files(self.workspace, query, self.id, then=row)
 
-    def remember(self, file_id: str, pixels: Pixels) -> None:
-        """Spare the decoding of what has just been stored."""
-        self._cached(file_id, "pixels", lambda: np.ascontiguousarray(pixels))
 
-    def _pixels(self, file_id: str, screen: bool) -> Pixels:
-        def full() -> Pixels:
-            path = file_path(self.workspace, file_id)
-            return self._cached(file_id, "pixels", lambda: read_own_file(path))
+def insert_composition(
+    workspace: Workspace, name: str, first: Arrangement, precondition: Precondition
+) -> str:
+    database, composition_id = workspace.database, new_id()
+    with database.transaction():
+        sql = "INSERT INTO compositions (id, workspace, name) VALUES (?, ?, ?)"
+        database.write(sql, composition_id, workspace.id, name)
+        sql = "INSERT INTO composition_steps VALUES (?, 0, ?)"
+        database.write(sql, composition_id, first.model_dump_json())
+        precondition.record(database, composition_id)
+    return composition_id
 
-        def small() -> Pixels:
-            pixels = full()
-            return resize_smoothly(pixels, Size.of(pixels).within(SCREEN_SIDE))
 
-        return self._cached(file_id, "screen", small) if screen else full()
+def insert_layer(
+    image: StoredImage, composition_id: str, file_id: str, size: Size, origin: LayerOrigin
+) -> None:
+    sql = "INSERT INTO layers VALUES (?, ?, ?, ?, ?, ?)"
+    image.workspace.database.write(
+        sql, file_id, composition_id, image.id, *size, origin.model_dump_json()
+    )
 
-    def _cached(self, file_id: str, form: str, compute: Callable[[], Pixels]) -> Pixels:
-        return self.workspace.store.cache.get(((self.workspace.id, file_id), form), compute)
+
+def insert_background(workspace: Workspace, composition_id: str, copy: BackgroundCopy) -> None:
+    sql = "INSERT INTO composition_backgrounds VALUES (?, ?, ?, ?, ?, ?)"
+    workspace.database.write(
+        sql, copy.id, composition_id, str(copy.background), copy.source, *copy.frame
+    )
 
 
 def get_composition(workspace: Workspace, composition_id: str) -> Composition:
@@ -120,32 +216,41 @@ def list_compositions(workspace: Workspace) -> list[Composition]:
 
 
 def made_from(image: StoredImage) -> list[Composition]:
-    uses = "background_source = ? OR id IN (SELECT composition FROM layers WHERE source = ?)"
-    return _select(image.workspace, uses, image.id, image.id)
+    """Those that hold a copy of it, whether they show it or only keep it for undo."""
+    return _select(
+        image.workspace, f"id IN (SELECT composition FROM ({_COPIES}) WHERE source = ?)", image.id
+    )
 
 
 def _select(workspace: Workspace, condition: str, *values: str) -> list[Composition]:
-    def layers(composition_id: str) -> list[StoredLayer]:
-        sql = "SELECT * FROM layers WHERE composition = ? ORDER BY position"
+    sql = (
+        f"SELECT id, name FROM compositions WHERE workspace = ? AND {condition} ORDER BY rowid DESC"
+    )
+    with workspace.database.snapshot():
         return [
-            StoredLayer(
-                **{name: row[name] for name in ("id", "source", "width", "height")},
-                origin=Origin.model_validate_json(row["origin"]),
-                placement=Placement.model_validate_json(row["placement"]),
-            )
-            for row in workspace.database.rows(sql, composition_id)
+            _load(workspace, *row) for row in workspace.database.rows(sql, workspace.id, *values)
         ]
 
-    sql = f"SELECT * FROM compositions WHERE workspace = ? AND ({condition}) ORDER BY rowid DESC"
-    return [
-        Composition(
-            workspace=workspace,
-            frame=Size(row["width"], row["height"]),
-            layers=layers(row["id"]),
-            **{
-                name: row[name]
-                for name in ("id", "name", "background", "background_file", "revision")
-            },
+
+def _load(workspace: Workspace, composition_id: str, name: str) -> Composition:
+    def rows(table: str, condition: str = "TRUE", *values: object) -> list[sqlite3.Row]:
+        sql = f"SELECT * FROM {table} WHERE composition = ? AND {condition}"
+        return workspace.database.rows(sql, composition_id, *values)
+
+    position = COMPOSITION_STEPS.position(workspace.database, composition_id)
+    *earlier, now = rows("composition_steps", "step IN (?2 - 1, ?2) ORDER BY step", position.step)
+    arrangement = Arrangement.model_validate_json(now["arrangement"])
+    copies = {row["id"]: dict(row, origin=json.loads(row["origin"])) for row in rows("layers")}
+    layers = [StoredLayer(**copies[key], placement=at) for key, at in arrangement.layers.items()]
+    backgrounds = [
+        BackgroundCopy(
+            row["id"],
+            Background.parse(row["background"]),
+            row["source"],
+            Size(row["width"], row["height"]),
         )
-        for row in workspace.database.rows(sql, workspace.id, *values)
+        for row in rows("composition_backgrounds")
     ]
+    return Composition(
+        workspace, composition_id, name, position, bool(earlier), arrangement, layers, backgrounds
+    )

@@ -4,15 +4,15 @@ import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from grabcat.runtime.errors import NotFoundError, StoreError
+from grabcat.runtime.errors import DISK_FULL, NotFoundError, StoreError
 
 # One folder of SQL files for each format version. A released folder never changes.
 MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("[0-9]*"))
 FORMAT_VERSION = len(MIGRATIONS)
-DISK_FULL = "The disk is full, so this was not saved. Free some space and try again."
 
 
 def new_id() -> str:
@@ -26,24 +26,49 @@ class Database:
         self._lock = threading.RLock()
         self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
         self._connection.row_factory = sqlite3.Row
-        version = self.rows("PRAGMA user_version")[0][0]
-        if version > FORMAT_VERSION:
+        try:
+            self._migrate(path.parent)
+            for pragma in (
+                "journal_mode=WAL",
+                "synchronous=FULL",
+                "foreign_keys=ON",
+                "secure_delete=ON",
+            ):
+                self.rows(f"PRAGMA {pragma}")
+        except BaseException:
             self.close()
+            raise
+
+    def _migrate(self, folder: Path) -> None:
+        """Each migration is one transaction, so a kill leaves the old format or the new one.
+
+        Foreign keys are still off, so a migration can rebuild a table and keep what refers to it.
+        """
+        version = self.value("PRAGMA user_version")
+        if version > FORMAT_VERSION:
             raise StoreError(
-                f"{path.parent} was written by a newer GrabCat (store format {version}; this one "
+                f"{folder} was written by a newer GrabCat (store format {version}; this one "
                 f"reads up to {FORMAT_VERSION}). Upgrade GrabCat to open it."
             )
-        for pragma in (
-            "journal_mode=WAL",
-            "synchronous=FULL",
-            "foreign_keys=ON",
-            "secure_delete=ON",
-        ):
-            self.rows(f"PRAGMA {pragma}")
+        if version == FORMAT_VERSION:
+            return
+        self.rows("PRAGMA secure_delete=ON")
+        try:
+            # This fails while another program has the database open. Format 1 had no lock file.
+            self.rows("PRAGMA journal_mode=DELETE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise StoreError(f"An older GrabCat is using {folder}. Stop it first.") from error
         for number, migration in enumerate(MIGRATIONS[version:], version + 1):
             files = sorted(migration.glob("*.sql"))
             script = "".join(file.read_text(encoding="utf-8") for file in files)
             self._connection.executescript(f"BEGIN; {script} PRAGMA user_version={number}; COMMIT;")
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first column of the first row, or None if there is no row."""
+        rows = self.rows(sql, *parameters)
+        return rows[0][0] if rows else None
 
     def rows(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
         with self._lock:
@@ -71,10 +96,33 @@ class Database:
                     raise StoreError(DISK_FULL) from error
                 raise StoreError(f"This could not be saved: {error}.") from error
 
+    def snapshot(self) -> AbstractContextManager[object]:
+        """Nothing is written between the reads inside."""
+        return self._lock
+
     def erase_history(self) -> None:
         """Empty the write-ahead log, which would otherwise keep copies of deleted rows."""
-        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        with suppress(sqlite3.OperationalError):  # on a full disk, the next deletion will do it
+            self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @contextmanager
+    def without_overwriting(self) -> Iterator[None]:
+        """Overwriting deleted rows takes as much room in the log as they had."""
+        with self._lock:
+            self.rows("PRAGMA secure_delete=FAST")
+            try:
+                yield
+            finally:
+                self.rows("PRAGMA secure_delete=ON")
 
     def close(self) -> None:
         with self._lock:
             self._connection.close()
+
+
+_LONGEST_NAME = 200
+
+
+def storable_name(name: str) -> str:
+    """Valid Unicode, never empty, and cut at the front so that a file's ending stays."""
+    return name.encode(errors="replace").decode()[-_LONGEST_NAME:].strip() or "Untitled"

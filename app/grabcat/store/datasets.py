@@ -5,55 +5,38 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from functools import partial
+from typing import Literal
 
-from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.read import read_image
 from grabcat.runtime.errors import InputError, NotFoundError, TooLargeError
-from grabcat.store.database import Database, new_id
-from grabcat.store.files import adding_file, adding_files, delete_files, file_path
+from grabcat.scoring.datasets.masks import USUAL, Meaning
+from grabcat.scoring.datasets.pair import Pair
+from grabcat.store.database import Database, new_id, storable_name
+from grabcat.store.files import adding_files, delete_files, delete_rows, read_stored
 from grabcat.store.folder import Store, Workspace
-from grabcat.store.names import storable_name
+from grabcat.store.images import StoredImage
+from grabcat.store.revisions import UNCONDITIONAL, Precondition
 
-Origin = Literal["generated", "imported", "drawn"]
+DatasetOrigin = Literal["generated", "imported", "drawn"]
 
 MOST_DATASETS = 20
 _BATCH_PAIRS, _BATCH_BYTES = 100, 16 * 2**20
 _SELECT = """SELECT *, (SELECT count(*) FROM pairs WHERE dataset = datasets.id) AS count
-    FROM datasets WHERE workspace = ? AND complete"""
-
-
-class Pair(NamedTuple):
-    id: str
-    name: str
-    size: Size
-    mask: str
-    drawn: str | None
-
-    @classmethod
-    def of(cls, row: sqlite3.Row) -> "Pair":
-        size = Size(row["width"], row["height"])
-        return cls(row["id"], row["name"], size, row["mask"], row["drawn"])
-
-
-class NewPair(NamedTuple):
-    name: str
-    size: Size
-    photo: bytes
-    mask: bytes
+    FROM datasets WHERE workspace = ?"""
 
 
 @dataclass(frozen=True)
 class Dataset:
     workspace: Workspace
     id: str
-    origin: Origin
+    origin: DatasetOrigin
     name: str
-    meaning: dict[str, Any]
+    meaning: Meaning
     doubt: str
     backgrounds: int = 0
     count: int = 0
+    revision: int = 0  # of the meaning
 
     @property
     def database(self) -> Database:
@@ -65,36 +48,40 @@ class Dataset:
 
     def pairs(self, start: int = 0, most: int = -1) -> list[Pair]:
         sql = "SELECT * FROM pairs WHERE dataset = ? ORDER BY rowid LIMIT ? OFFSET ?"
-        return list(map(Pair.of, self.database.rows(sql, self.id, most, start)))
+        return list(map(self.pair_of, self.database.rows(sql, self.id, most, start)))
 
     def pair(self, pair_id: str) -> Pair:
         sql = "SELECT * FROM pairs WHERE dataset = ? AND id = ?"
         if rows := self.database.rows(sql, self.id, pair_id):
-            return Pair.of(rows[0])
+            return self.pair_of(rows[0])
         raise NotFoundError("That photo is not in the dataset.")
 
-    def photo(self, pair: Pair) -> Photo:
-        path, owner = file_path(self.workspace, pair.id), (self.workspace.id, pair.id)
-        return Photo(owner, pair.size, lambda: read_image(path), self.workspace.store.cache)
+    def pair_of(self, row: sqlite3.Row) -> Pair:
+        photo, mask = (
+            partial(read_stored, self.workspace.store, file_id)
+            for file_id in (row["id"], row["drawn"] or row["mask"])
+        )
+        size, meaning = Size(row["width"], row["height"]), USUAL if row["drawn"] else self.meaning
+        return Pair(row["name"], size, photo, mask, meaning, row["id"], row["drawn"])
+
+    def first_mask(self, pair: Pair) -> bytes:
+        """The one that it was added with, even if a drawn one stands in for it."""
+        mask_id = self.database.value("SELECT mask FROM pairs WHERE id = ?", pair.id)
+        return read_stored(self.workspace.store, str(mask_id))
 
     def left_out(self) -> dict[str, str]:
         sql = "SELECT path, reason FROM left_out WHERE dataset = ? ORDER BY path"
         return {row["path"]: row["reason"] for row in self.database.rows(sql, self.id)}
 
-    def add_file(self, content: bytes) -> str:
-        with adding_file(self.workspace, io.BytesIO(content)) as file_id:
-            self._own(file_id)
-        return file_id
-
-    def add_pairs(self, pairs: Iterable[NewPair]) -> list[str]:
+    def add_pairs(self, pairs: Iterable[Pair]) -> list[str]:
         """Returns their ids. Only a batch of them is in memory at once."""
         pair_ids: list[str] = []
         for batch in _in_batches(pairs):
-            contents = [io.BytesIO(file) for pair in batch for file in (pair.photo, pair.mask)]
+            contents = [io.BytesIO(file) for _, files in batch for file in files]
             with adding_files(self.workspace, contents) as ids:
                 for file_id in ids:
                     self._own(file_id)
-                for pair, pair_id, mask_id in zip(batch, ids[::2], ids[1::2], strict=True):
+                for (pair, _), pair_id, mask_id in zip(batch, ids[::2], ids[1::2], strict=True):
                     sql = "INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, NULL)"
                     name = storable_name(pair.name)
                     self.database.write(sql, pair_id, self.id, name, *pair.size, mask_id)
@@ -102,34 +89,65 @@ class Dataset:
         return pair_ids
 
     def remove_pair(self, pair: Pair) -> None:
-        delete_files(self.workspace, [pair.id, pair.mask, *filter(None, [pair.drawn])])
+        query = """SELECT files.id FROM files, pairs
+            WHERE pairs.id = ? AND files.id IN (pairs.id, mask, drawn)"""
+        delete_files(self.workspace, query, pair.id)
 
-    def finish(self, left_out: dict[str, str], backgrounds: int) -> None:
+    def replace_mask(self, pair: Pair, mask: bytes | None) -> None:
+        """The first mask is kept, and None returns to it. The pair's scores no longer hold."""
+        with adding_files(self.workspace, [io.BytesIO(mask)] if mask else []) as ids:
+            drawn, before = ids[0] if mask else None, self.pair(pair.id).drawn
+            if drawn:
+                self._own(drawn)
+            if drawn != before:
+                self.database.write("UPDATE pairs SET drawn = ? WHERE id = ?", drawn, pair.id)
+                self.database.write("DELETE FROM scores WHERE pair = ?", pair.id)
+        if before:
+            delete_files(self.workspace, "SELECT ?", before)
+
+    def finish(
+        self,
+        left_out: dict[str, str],
+        backgrounds: int,
+        precondition: Precondition = UNCONDITIONAL,
+        copy_of: str | None = None,
+    ) -> None:
         """Until this is called, the dataset is not listed."""
         with self.database.transaction():
             for path, reason in left_out.items():
                 self.database.write("INSERT INTO left_out VALUES (?, ?, ?)", self.id, path, reason)
-            sql = "UPDATE datasets SET complete = 1, backgrounds = ? WHERE id = ?"
-            self.database.write(sql, backgrounds, self.id)
+            sql = "UPDATE datasets SET complete = 1, backgrounds = ?, copy_of = ? WHERE id = ?"
+            self.database.write(sql, backgrounds, copy_of, self.id)
+            precondition.record(self.database, self.id)
 
-    def save_meaning(self, meaning: dict[str, Any]) -> None:
+    def save_meaning(self, meaning: Meaning, precondition: Precondition) -> None:
         """Scores under another meaning no longer hold, and are dropped."""
         with self.database.transaction():
+            if precondition.is_repeat(self.database):
+                return
+            precondition.advance(self.database, "The dataset", "datasets", id=self.id)
+            before = get_dataset(self.workspace, self.id).meaning
             sql = "UPDATE datasets SET meaning = ?, doubt = '' WHERE id = ?"
             self.database.write(sql, json.dumps(meaning), self.id)
-            if meaning != self.meaning:
+            if meaning != before:
                 sql = "DELETE FROM scores WHERE trial IN (SELECT id FROM trials WHERE dataset = ?)"
                 self.database.write(sql, self.id)
 
     def delete(self) -> None:
-        _delete(self.workspace, self.id)
+        sql = "UPDATE datasets SET complete = 0, copy_of = NULL WHERE id = ?"
+        delete_rows(self.workspace, sql, self.id)
+        # A few hundred at a time, so that others can use the database in between.
+        query = "SELECT id FROM dataset_files WHERE dataset = ? LIMIT 200"
+        while delete_files(self.workspace, query, self.id):
+            pass
+        delete_rows(self.workspace, "DELETE FROM datasets WHERE id = ?", self.id)
 
     def _own(self, file_id: str) -> None:
         self.database.write("INSERT INTO dataset_files VALUES (?, ?)", file_id, self.id)
 
 
 def begin_dataset(
-    workspace: Workspace, origin: Origin, name: str, meaning: dict[str, Any], doubt: str = ""
+    workspace: Workspace, origin: DatasetOrigin, name: str, meaning: Meaning, doubt: str = ""
 ) -> Dataset:
     name = storable_name(name)
     dataset = Dataset(workspace, new_id(), origin, name, meaning, doubt)
@@ -141,7 +159,8 @@ def begin_dataset(
         ):
             raise TooLargeError(f"You can keep {MOST_DATASETS} datasets. Delete one first.")
         workspace.database.write(
-            "INSERT INTO datasets VALUES (?, ?, ?, ?, ?, ?, 0, 0)",
+            """INSERT INTO datasets (id, workspace, origin, name, meaning, doubt)
+            VALUES (?, ?, ?, ?, ?, ?)""",
             *(dataset.id, workspace.id, origin, name, json.dumps(meaning), doubt),
         )
     return dataset
@@ -150,8 +169,7 @@ def begin_dataset(
 def list_datasets(workspace: Workspace) -> list[Dataset]:
     """The newest import first, and the generated set last."""
     order = "origin = 'generated', origin = 'drawn', rowid DESC"
-    rows = workspace.database.rows(f"{_SELECT} ORDER BY {order}", workspace.id)
-    return [_from_row(workspace, row) for row in rows]
+    return _select(workspace, f"complete ORDER BY {order}")
 
 
 def has_evaluated(workspace: Workspace) -> bool:
@@ -160,21 +178,49 @@ def has_evaluated(workspace: Workspace) -> bool:
 
 
 def get_dataset(workspace: Workspace, dataset_id: str) -> Dataset:
-    if rows := workspace.database.rows(f"{_SELECT} AND id = ?", workspace.id, dataset_id):
-        return _from_row(workspace, rows[0])
+    for dataset in _select(workspace, "complete AND id = ?", dataset_id):
+        return dataset
     raise NotFoundError("That dataset is not among yours. It may have been deleted.")
 
 
+def find_dataset_copy(workspace: Workspace, original: str) -> Dataset | None:
+    return next(iter(_select(workspace, "copy_of = ?", original)), None)
+
+
+def link_image(image: StoredImage, pair_id: str) -> None:
+    """Note that this photo in the library is that pair's."""
+    image.workspace.database.write(
+        "INSERT OR IGNORE INTO pair_images VALUES (?, ?)", image.id, pair_id
+    )
+
+
+def linked_image(dataset: Dataset, pair: Pair) -> str | None:
+    image_id: str | None = dataset.database.value(
+        "SELECT image FROM pair_images WHERE pair = ?", pair.id
+    )
+    return image_id
+
+
+def linked_pair(image: StoredImage) -> tuple[Dataset, Pair] | None:
+    sql = "SELECT dataset, pair FROM pair_images JOIN pairs ON id = pair WHERE image = ?"
+    for dataset_id, pair_id in image.workspace.database.rows(sql, image.id):
+        dataset = get_dataset(image.workspace, dataset_id)
+        return dataset, dataset.pair(pair_id)
+    return None
+
+
 def remove_incomplete(store: Store) -> None:
-    for row in store.database.rows("SELECT id, workspace FROM datasets WHERE NOT complete"):
-        _delete(Workspace(store, row["workspace"]), row["id"])
+    for (workspace_id,) in store.database.rows("SELECT workspace FROM datasets WHERE NOT complete"):
+        for dataset in _select(Workspace(store, workspace_id), "NOT complete"):
+            dataset.delete()
 
 
-def _in_batches(pairs: Iterable[NewPair]) -> Iterator[list[NewPair]]:
+def _in_batches(pairs: Iterable[Pair]) -> Iterator[list[tuple[Pair, tuple[bytes, bytes]]]]:
     batch, size = [], 0
     for pair in pairs:
-        batch.append(pair)
-        size += len(pair.photo) + len(pair.mask)
+        files = pair.photo(), pair.mask()
+        batch.append((pair, files))
+        size += sum(map(len, files))
         if len(batch) == _BATCH_PAIRS or size >= _BATCH_BYTES:
             yield batch
             batch, size = [], 0
@@ -182,17 +228,11 @@ def _in_batches(pairs: Iterable[NewPair]) -> Iterator[list[NewPair]]:
         yield batch
 
 
-def _delete(workspace: Workspace, dataset_id: str) -> None:
-    database = workspace.database
-    database.write("UPDATE datasets SET complete = 0 WHERE id = ?", dataset_id)
-    # A few hundred at a time, so that others can use the database in between.
-    sql = "SELECT id FROM dataset_files WHERE dataset = ? LIMIT 200"
-    while rows := database.rows(sql, dataset_id):
-        delete_files(workspace, [row["id"] for row in rows])
-    database.write("DELETE FROM datasets WHERE id = ?", dataset_id)
-    database.erase_history()
-
-
-def _from_row(workspace: Workspace, row: sqlite3.Row) -> Dataset:
-    described = row["origin"], row["name"], json.loads(row["meaning"]), row["doubt"]
-    return Dataset(workspace, row["id"], *described, row["backgrounds"], row["count"])
+def _select(workspace: Workspace, condition: str, *values: str) -> list[Dataset]:
+    fields = "id", "origin", "name", "doubt", "backgrounds", "count", "revision"
+    return [
+        Dataset(
+            workspace, meaning=json.loads(row["meaning"]), **{name: row[name] for name in fields}
+        )
+        for row in workspace.database.rows(f"{_SELECT} AND {condition}", workspace.id, *values)
+    ]

@@ -1,20 +1,29 @@
 """The figures and answers kept for a write-up."""
 
 import json
+from collections import defaultdict
 from typing import Any, Literal, NamedTuple
 
 from grabcat.imaging.write import Encoded
 from grabcat.runtime.errors import NotFoundError, TooLargeError
+from grabcat.segmentation.provenance import Provenance
 from grabcat.segmentation.views import VIEWS
 from grabcat.store.database import new_id
+from grabcat.store.files import delete_rows
 from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage, get_image
 from grabcat.store.quota import check_room
+from grabcat.store.revisions import Precondition
 
 FigureKind = Literal["successful", "unsuccessful", "composite"]
 
 MOST_FIGURES = 40
 _OWN = "FROM figures JOIN images ON images.id = image WHERE workspace = ?"
+
+
+class SavedText(NamedTuple):
+    text: str = ""
+    revision: int = 0
 
 
 class Figure(NamedTuple):
@@ -24,7 +33,12 @@ class Figure(NamedTuple):
     kind: FigureKind
     note: str
     caption: str
+    revision: int  # of the note
     recipe: dict[str, Any]
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance.model_validate(self.recipe["provenance"])
 
     @property
     def shown(self) -> dict[str, str]:
@@ -39,7 +53,7 @@ class Figure(NamedTuple):
 def list_figures(workspace: Workspace) -> list[Figure]:
     """In the order of a report: successes, failures, composites."""
     rows = workspace.database.rows(
-        f"""SELECT figures.id, image, name, kind, note, caption, recipe {_OWN}
+        f"""SELECT figures.id, image, name, kind, note, caption, figures.revision, recipe {_OWN}
         ORDER BY kind = 'composite', kind, figures.rowid""",
         workspace.id,
     )
@@ -60,6 +74,7 @@ def add_figure(
     caption: str,
     recipe: dict[str, Any],
     pictures: dict[str, Encoded],
+    precondition: Precondition,
 ) -> str:
     database, figure_id = image.workspace.database, new_id()
     with database.transaction():
@@ -67,11 +82,12 @@ def add_figure(
         if len(list_figures(image.workspace)) >= MOST_FIGURES:
             raise TooLargeError(f"A write-up holds {MOST_FIGURES} figures. Remove one first.")
         check_room(image.workspace, sum(len(picture.content) for picture in pictures.values()))
-        sql = "INSERT INTO figures VALUES (?, ?, ?, ?, ?, ?)"
+        sql = "INSERT INTO figures VALUES (?, ?, ?, ?, ?, ?, 0)"
         database.write(sql, figure_id, image.id, kind, note, caption, json.dumps(recipe))
         for part, picture in pictures.items():
             sql = "INSERT INTO figure_pictures VALUES (?, ?, ?, ?)"
             database.write(sql, figure_id, part, *picture)
+        precondition.record(database, figure_id)
     return figure_id
 
 
@@ -82,21 +98,36 @@ def figure_picture(workspace: Workspace, figure: Figure, part: str) -> Encoded:
     raise NotFoundError("The figure has no such picture.")
 
 
-def save_figure(workspace: Workspace, figure: Figure) -> None:
-    sql = "UPDATE figures SET kind = ?, note = ? WHERE id = ?"
-    workspace.database.write(sql, figure.kind, figure.note, figure.id)
-
-
 def remove_figure(workspace: Workspace, figure: Figure) -> None:
-    workspace.database.write("DELETE FROM figures WHERE id = ?", figure.id)
-    workspace.database.erase_history()
+    delete_rows(workspace, "DELETE FROM figures WHERE id = ?", figure.id)
 
 
-def list_answers(workspace: Workspace) -> dict[str, str]:
-    sql = "SELECT question, text FROM answers WHERE workspace = ?"
-    return {row["question"]: row["text"] for row in workspace.database.rows(sql, workspace.id)}
+def save_kind(workspace: Workspace, figure: Figure, kind: FigureKind) -> None:
+    workspace.database.write("UPDATE figures SET kind = ? WHERE id = ?", kind, figure.id)
 
 
-def save_answer(workspace: Workspace, question: str, text: str) -> None:
-    sql = "INSERT OR REPLACE INTO answers VALUES (?, ?, ?)"
-    workspace.database.write(sql, workspace.id, question, text)
+def save_note(workspace: Workspace, figure: Figure, note: str, precondition: Precondition) -> None:
+    with workspace.database.transaction():
+        if precondition.is_repeat(workspace.database):
+            return
+        precondition.advance(workspace.database, "The note", "figures", id=figure.id)
+        workspace.database.write("UPDATE figures SET note = ? WHERE id = ?", note, figure.id)
+
+
+def list_answers(workspace: Workspace) -> defaultdict[str, SavedText]:
+    sql = "SELECT question, text, revision FROM answers WHERE workspace = ?"
+    rows = workspace.database.rows(sql, workspace.id)
+    return defaultdict(SavedText, {question: SavedText(*saved) for question, *saved in rows})
+
+
+def save_answer(workspace: Workspace, question: str, text: str, precondition: Precondition) -> None:
+    database = workspace.database
+    with database.transaction():
+        if precondition.is_repeat(database):
+            return
+        database.write("INSERT OR IGNORE INTO answers VALUES (?, ?, '', 0)", workspace.id, question)
+        precondition.advance(
+            database, "The answer", "answers", workspace=workspace.id, question=question
+        )
+        sql = "UPDATE answers SET text = ? WHERE workspace = ? AND question = ?"
+        database.write(sql, text, workspace.id, question)

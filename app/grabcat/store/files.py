@@ -7,20 +7,37 @@ such a file if the row exists and removes it if not.
 import errno
 import os
 import shutil
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from grabcat.runtime.errors import StoreError
+from grabcat.runtime.errors import DISK_FULL, NotFoundError, StoreError
 from grabcat.runtime.parallel import parallel_map
-from grabcat.store.database import DISK_FULL, new_id
-from grabcat.store.folder import Workspace
+from grabcat.store.database import new_id
+from grabcat.store.folder import Store, Workspace
 from grabcat.store.quota import check_room
 
 
-def file_path(workspace: Workspace, file_id: str) -> Path:
-    return workspace.store.files / file_id
+def open_file(store: Store, file_id: str) -> IO[bytes]:
+    path = store.files / file_id
+    # Between its row's commit and its renaming, a file is already in use.
+    for name in (path, path.with_suffix(".part"), path):
+        try:
+            return name.open("rb")
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            raise StoreError(f"This picture's file cannot be read: {error.strerror}.") from error
+    raise NotFoundError(
+        "This picture's file is missing from GrabCat's data folder. Put it back from a backup, "
+        "or delete the picture and add it again."
+    )
+
+
+def read_stored(store: Store, file_id: str) -> bytes:
+    with open_file(store, file_id) as file:
+        return file.read()
 
 
 @contextmanager
@@ -33,11 +50,13 @@ def adding_file(workspace: Workspace, source: IO[bytes]) -> Iterator[str]:
 @contextmanager
 def adding_files(workspace: Workspace, sources: Sequence[IO[bytes]]) -> Iterator[list[str]]:
     """Several at once, with one transaction and one look at the quota."""
-    parts = [file_path(workspace, new_id()).with_suffix(".part") for _ in sources]
+    parts = [workspace.store.files / f"{new_id()}.part" for _ in sources]
     try:
         sizes = parallel_map(lambda job: _write(*job), list(zip(parts, sources, strict=True)))
+        _sync_folder(workspace.store)
         with workspace.database.transaction():
-            check_room(workspace, sum(sizes))
+            if sizes:
+                check_room(workspace, sum(sizes))
             for part, size in zip(parts, sizes, strict=True):
                 sql = "INSERT INTO files VALUES (?, ?, ?)"
                 workspace.database.write(sql, part.stem, workspace.id, size)
@@ -50,26 +69,59 @@ def adding_files(workspace: Workspace, sources: Sequence[IO[bytes]]) -> Iterator
         part.replace(part.with_suffix(""))
 
 
-def delete_files(workspace: Workspace, file_ids: Sequence[str]) -> None:
-    """Delete the files, the rows that refer to them, and whatever is cached of them."""
-    database = workspace.database
-    parts = []
-    try:
-        with database.transaction():
-            for file_id in file_ids:
-                sql = "DELETE FROM files WHERE id = ? AND workspace = ?"
-                path = file_path(workspace, file_id)
-                if database.write(sql, file_id, workspace.id) and path.exists():
-                    parts.append(path.replace(path.with_suffix(".part")))
-    except BaseException:
+def delete_files(
+    workspace: Workspace, query: str, *values: object, then: Callable[[], object] | None = None
+) -> int:
+    """Delete the files whose ids `query` selects, with the rows that refer to them; return how
+    many there were. `then` runs in the same transaction."""
+    store, database = workspace.store, workspace.database
+
+    def delete() -> int:
+        parts = []
+        try:
+            with database.transaction():
+                file_ids = [row[0] for row in database.rows(query, *values)]
+                for file_id in file_ids:
+                    sql, path = (
+                        "DELETE FROM files WHERE id = ? AND workspace = ?",
+                        store.files / file_id,
+                    )
+                    if database.write(sql, file_id, workspace.id) and path.exists():
+                        parts.append(path.replace(path.with_suffix(".part")))
+                if then:
+                    then()
+                if parts:
+                    _sync_folder(store)
+        except BaseException:
+            for part in parts:
+                part.replace(part.with_suffix(""))
+            raise
         for part in parts:
-            part.replace(part.with_suffix(""))
-        raise
-    for part in parts:
-        part.unlink()
-    for file_id in file_ids:
-        workspace.store.cache.forget((workspace.id, file_id))
-    database.erase_history()
+            part.unlink()
+        for file_id in file_ids:
+            store.on_delete(file_id)
+        if file_ids or then:
+            database.erase_history()
+        return len(file_ids)
+
+    return store.even_if_full(delete)
+
+
+def delete_rows(workspace: Workspace, sql: str, *values: object) -> None:
+    """For rows that own no file."""
+    workspace.store.even_if_full(lambda: workspace.database.write(sql, *values))
+    workspace.database.erase_history()
+
+
+def _sync_folder(store: Store) -> None:
+    """Otherwise a power cut could keep a row and lose its file's name."""
+    # Windows and some network drives cannot sync a folder.
+    with suppress(OSError):
+        folder = os.open(store.files, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 def _write(path: Path, source: IO[bytes]) -> int:

@@ -1,115 +1,128 @@
 """The photos and backgrounds in a workspace's library."""
 
 import json
-import sqlite3
 from dataclasses import dataclass
-from typing import IO, Any, Literal
+from typing import IO, Any, Literal, NamedTuple
 
-from grabcat.cutout.finish import Finish
-from grabcat.imaging.photo import Photo
+from grabcat.compose.background import Background
+from grabcat.compose.finish import Finish
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.read import decode, read_image
-from grabcat.imaging.write import Encoded, encode_thumbnail
+from grabcat.imaging.write import Encoded
 from grabcat.runtime.errors import NotFoundError
 from grabcat.segmentation.settings import DEFAULT_SETTINGS, Settings
-from grabcat.store.files import adding_file, delete_files, file_path
+from grabcat.store.database import storable_name
+from grabcat.store.files import adding_file, delete_files
 from grabcat.store.folder import Workspace
-from grabcat.store.names import storable_name
+from grabcat.store.revisions import UNCONDITIONAL, Precondition
 
-Role = Literal["photo", "background"]
+ImageRole = Literal["photo", "background"]
 
-_SELECT = """SELECT id, role, name, width, height, notices, settings, background, finish
-    FROM images WHERE workspace = ?"""
+_SELECT = """SELECT id, role, name, width, height, notices, settings, background, finish,
+    choices_revision FROM images WHERE workspace = ?"""
+_NOT_FOUND = "That photo is not in your library. It may have been deleted."
+
+
+class NewImage(NamedTuple):
+    name: str
+    role: ImageRole
+    size: Size
+    notices: list[str]
+    thumbnail: Encoded
+    copy_of: str | None
 
 
 @dataclass(frozen=True)
 class StoredImage:
     workspace: Workspace
     id: str
-    role: Role
+    role: ImageRole
     name: str
     size: Size
     notices: list[str]
     saved_settings: dict[str, Any]
-    background: str
+    background: Background
     finish: Finish
+    choices_revision: int  # of the three fields above
 
     @property
     def settings(self) -> Settings:
         """Raises InputError if they name a plugin's function that is not loaded now."""
         return Settings.parse(self.saved_settings)
 
-    @property
-    def photo(self) -> Photo:
-        path = file_path(self.workspace, self.id)
-        owner = self.workspace.id, self.id
-        return Photo(owner, self.size, lambda: read_image(path), self.workspace.store.cache)
-
     def thumbnail(self) -> Encoded:
         sql = "SELECT thumbnail, thumbnail_type FROM images WHERE id = ?"
-        return Encoded(*found(self.workspace.database.rows(sql, self.id)))
+        if rows := self.workspace.database.rows(sql, self.id):
+            return Encoded(*rows[0])
+        raise NotFoundError(_NOT_FOUND)
 
-    def save_settings(self, settings: Settings) -> None:
-        sql = "UPDATE images SET settings = ? WHERE id = ?"
-        self.workspace.database.write(sql, settings.model_dump_json(), self.id)
+    def save_settings(self, settings: Settings, precondition: Precondition = UNCONDITIONAL) -> None:
+        self._save("settings", settings.model_dump_json(), precondition)
 
-    def save_finish(self, finish: Finish) -> None:
-        sql = "UPDATE images SET finish = ? WHERE id = ?"
-        self.workspace.database.write(sql, finish.model_dump_json(), self.id)
+    def save_finish(self, finish: Finish, precondition: Precondition) -> None:
+        self._save("finish", finish.model_dump_json(), precondition)
+
+    def save_background(self, background: Background, precondition: Precondition) -> None:
+        with self.workspace.database.transaction():
+            if background.kind == "image":
+                get_image(self.workspace, background.value)
+            self._save("background", str(background), precondition)
 
     def delete(self) -> None:
-        delete_files(self.workspace, [self.id])
+        delete_files(self.workspace, "SELECT ?", self.id)
+
+    def _save(self, column: str, value: str, precondition: Precondition) -> None:
+        database = self.workspace.database
+        with database.transaction():
+            if precondition.is_repeat(database):
+                return
+            precondition.advance(database, "The photo", "images", "choices_revision", id=self.id)
+            database.write(f"UPDATE images SET {column} = ? WHERE id = ?", value, self.id)
 
 
-def add_image(
-    workspace: Workspace, file: IO[bytes], name: str, role: Role = "photo"
+def insert_image(
+    workspace: Workspace, file: IO[bytes], new: NewImage, precondition: Precondition
 ) -> StoredImage:
-    """Keep `file` as it is, if it can be read as a picture."""
-    pixels, notices = decode(file)
-    size = Size.of(pixels)
-    preview = Photo.of(pixels).preview
-    thumbnail = encode_thumbnail(preview)
-    name = storable_name(name)
-    settings = DEFAULT_SETTINGS.model_dump_json()
     with adding_file(workspace, file) as image_id:
         workspace.database.write(
-            """INSERT INTO images (id, workspace, role, name, width, height, notices, settings,
-                thumbnail, thumbnail_type) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-            *(image_id, workspace.id, role, name, *size, json.dumps(notices), settings, *thumbnail),
+            """INSERT INTO images (id, workspace, role, name, width, height, notices, copy_of,
+                settings, thumbnail, thumbnail_type) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            *(image_id, workspace.id, new.role, storable_name(new.name), *new.size),
+            *(json.dumps(new.notices), new.copy_of, DEFAULT_SETTINGS.model_dump_json()),
+            *new.thumbnail,
         )
-    image = get_image(workspace, image_id)
-    image.photo.remember(pixels, preview)
-    return image
+        precondition.record(workspace.database, image_id)
+    return get_image(workspace, image_id)
 
 
 def get_image(workspace: Workspace, image_id: str) -> StoredImage:
-    rows = workspace.database.rows(f"{_SELECT} AND id = ?", workspace.id, image_id)
-    return _from_row(workspace, found(rows))
+    for image in _select(workspace, "id", image_id):
+        return image
+    raise NotFoundError(_NOT_FOUND)
 
 
-def list_images(workspace: Workspace, role: Role) -> list[StoredImage]:
+def find_image_copy(workspace: Workspace, original: str) -> StoredImage | None:
+    return next(iter(_select(workspace, "copy_of", original)), None)
+
+
+def list_images(workspace: Workspace, role: ImageRole) -> list[StoredImage]:
     """Newest first."""
-    rows = workspace.database.rows(
-        f"{_SELECT} AND role = ? ORDER BY rowid DESC", workspace.id, role
-    )
-    return [_from_row(workspace, row) for row in rows]
+    return _select(workspace, "role", role)
 
 
-def found(rows: list[sqlite3.Row]) -> sqlite3.Row:
-    if not rows:
-        raise NotFoundError("That photo is not in your library. It may have been deleted.")
-    return rows[0]
-
-
-def _from_row(workspace: Workspace, row: sqlite3.Row) -> StoredImage:
-    return StoredImage(
-        workspace=workspace,
-        id=row["id"],
-        role=row["role"],
-        name=row["name"],
-        size=Size(row["width"], row["height"]),
-        notices=json.loads(row["notices"]),
-        saved_settings=json.loads(row["settings"]),
-        background=row["background"],
-        finish=Finish.model_validate_json(row["finish"]),
-    )
+def _select(workspace: Workspace, column: str, value: str) -> list[StoredImage]:
+    sql = f"{_SELECT} AND {column} = ? ORDER BY rowid DESC"
+    return [
+        StoredImage(
+            workspace=workspace,
+            id=row["id"],
+            role=row["role"],
+            name=row["name"],
+            size=Size(row["width"], row["height"]),
+            notices=json.loads(row["notices"]),
+            saved_settings=json.loads(row["settings"]),
+            background=Background.parse(row["background"]),
+            finish=Finish.model_validate_json(row["finish"]),
+            choices_revision=row["choices_revision"],
+        )
+        for row in workspace.database.rows(sql, workspace.id, value)
+    ]

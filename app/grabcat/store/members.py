@@ -1,6 +1,7 @@
 """Who may come in: the secrets of the owner's, the visitors' and the joining links."""
 
 import secrets
+from functools import partial
 from typing import NamedTuple
 
 from grabcat.runtime.errors import ForbiddenError, NotFoundError
@@ -51,7 +52,7 @@ class Members:
     def admit(self) -> Workspace:
         workspace = Workspace(self._store, new_id())
         with self._database.transaction():
-            if self._database.rows("SELECT count(*) FROM workspaces")[0][0] > MOST_VISITORS:
+            if self._database.value("SELECT count(*) FROM workspaces") > MOST_VISITORS:
                 raise ForbiddenError(
                     f"The class is full at {MOST_VISITORS} visitors. Tell your teacher."
                 )
@@ -67,12 +68,12 @@ class Members:
 
     def clear(self, visitor_id: str) -> None:
         """Delete a visitor's workspace, with all that is in it and its link."""
-        if visitor_id == self._store.owner.id or not self._secrets.pop(visitor_id, None):
+        if visitor_id == self._store.owner.id or visitor_id not in self._secrets:
             raise NotFoundError("There is no such visitor.")
-        files = self._database.rows("SELECT id FROM files WHERE workspace = ?", visitor_id)
-        delete_files(Workspace(self._store, visitor_id), [row["id"] for row in files])
-        self._database.write("DELETE FROM workspaces WHERE id = ?", visitor_id)
-        self._database.erase_history()
+        row = partial(self._database.write, "DELETE FROM workspaces WHERE id = ?", visitor_id)
+        query = "SELECT id FROM files WHERE workspace = ?"
+        delete_files(Workspace(self._store, visitor_id), query, visitor_id, then=row)
+        self._secrets.pop(visitor_id, None)
 
     def _issue(self, holder: str | None) -> None:
         secret = new_secret()

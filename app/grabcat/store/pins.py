@@ -4,8 +4,9 @@ import json
 from typing import Any, NamedTuple
 
 from grabcat.runtime.errors import NotFoundError, TooLargeError
-from grabcat.segmentation.settings import Settings
+from grabcat.segmentation.settings import Settings, canonical
 from grabcat.store.database import new_id
+from grabcat.store.files import delete_rows
 from grabcat.store.images import StoredImage
 
 MOST_PINS = 12
@@ -32,11 +33,12 @@ def find_pin(image: StoredImage, pin_id: str) -> Pin:
 def add_pin(image: StoredImage, settings: Settings) -> None:
     database = image.workspace.database
     with database.transaction():
-        sql = "INSERT OR IGNORE INTO pins VALUES (?, ?, ?)"
-        database.write(sql, new_id(), image.id, settings.model_dump_json())
+        if settings.canonical() not in (canonical(pin.saved_settings) for pin in list_pins(image)):
+            sql = "INSERT INTO pins VALUES (?, ?, ?)"
+            database.write(sql, new_id(), image.id, settings.model_dump_json())
         if len(list_pins(image)) > MOST_PINS:
             raise TooLargeError(f"A photo holds {MOST_PINS} pins. Unpin one under Compare first.")
 
 
 def remove_pin(image: StoredImage, pin_id: str) -> None:
-    image.workspace.database.write("DELETE FROM pins WHERE id = ?", find_pin(image, pin_id).id)
+    delete_rows(image.workspace, "DELETE FROM pins WHERE id = ?", find_pin(image, pin_id).id)

@@ -9,7 +9,8 @@ VISITOR_BYTES = 500 * 2**20
 _USED = """SELECT
     (SELECT total(bytes + 4096) FROM files WHERE workspace = ?1)
     + (SELECT total(length(thumbnail)) FROM images WHERE workspace = ?1)
-    + (SELECT total(length(mask) + length(operation)) FROM selection_steps
+    + (SELECT total(length(mask)) + total(length(region)) + total(length(operation))
+        FROM selection_steps
         WHERE image IN (SELECT id FROM images WHERE workspace = ?1))
     + (SELECT total(length(content)) FROM figure_pictures WHERE figure IN
         (SELECT figures.id FROM figures JOIN images ON image = images.id WHERE workspace = ?1))"""

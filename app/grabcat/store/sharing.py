@@ -3,15 +3,14 @@
 from typing import Literal
 
 from grabcat.runtime.errors import NotFoundError
-from grabcat.store.datasets import Dataset, NewPair, begin_dataset, get_dataset, list_datasets
-from grabcat.store.files import file_path
+from grabcat.store.datasets import Dataset, get_dataset, list_datasets
 from grabcat.store.folder import Workspace
-from grabcat.store.images import StoredImage, add_image, get_image, list_images
+from grabcat.store.images import StoredImage, get_image, list_images
 
-Kind = Literal["image", "dataset"]
+SharedKind = Literal["image", "dataset"]
 
 
-def set_shared(owner: Workspace, kind: Kind, item_id: str, shared: bool) -> None:
+def set_shared(owner: Workspace, kind: SharedKind, item_id: str, shared: bool) -> None:
     with owner.database.transaction():
         (get_image if kind == "image" else get_dataset)(owner, item_id)
         owner.database.write(f"DELETE FROM shared_{kind}s WHERE {kind} = ?", item_id)
@@ -41,34 +40,8 @@ def viewable_image(workspace: Workspace, image_id: str) -> StoredImage:
     )
 
 
-def copy_image(visitor: Workspace, image_id: str) -> StoredImage:
-    original = get_image(_sharer(visitor, image_id), image_id)
-    with file_path(original.workspace, original.id).open("rb") as file:
-        return add_image(visitor, file, original.name)
-
-
-def copy_dataset(visitor: Workspace, dataset_id: str) -> Dataset:
-    original = get_dataset(_sharer(visitor, dataset_id), dataset_id)
-
-    def read(file_id: str) -> bytes:
-        return file_path(original.workspace, file_id).read_bytes()
-
-    copy = begin_dataset(visitor, "imported", original.name, original.meaning, original.doubt)
-    try:
-        pairs = original.pairs()
-        contents = (NewPair(one.name, one.size, read(one.id), read(one.mask)) for one in pairs)
-        for pair, pair_id in zip(pairs, copy.add_pairs(contents), strict=True):
-            if pair.drawn:
-                drawn = copy.add_file(read(pair.drawn))
-                copy.database.write("UPDATE pairs SET drawn = ? WHERE id = ?", drawn, pair_id)
-        copy.finish({}, backgrounds=0)
-    except BaseException:
-        copy.delete()
-        raise
-    return copy
-
-
-def _sharer(visitor: Workspace, item_id: str) -> Workspace:
+def sharer(visitor: Workspace, item_id: str) -> Workspace:
+    """The workspace that a shared item may be copied from."""
     if item_id not in shared_ids(visitor):
         raise NotFoundError("Your teacher does not share that, or no longer does.")
     return visitor.store.owner

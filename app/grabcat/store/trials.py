@@ -1,35 +1,82 @@
-"""The ways a dataset is scored, and each pair's score under each."""
+"""The ways in which a dataset is scored."""
 
 import json
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
 
-from grabcat.runtime.errors import NotFoundError, TooLargeError
+from grabcat.runtime.errors import InputError, NotFoundError, TooLargeError
+from grabcat.scoring.datasets.pair import Pair
+from grabcat.segmentation.provenance import Plugin, Provenance
+from grabcat.segmentation.settings import Canonical, Settings, canonical
 from grabcat.store.database import new_id
-from grabcat.store.datasets import Dataset, Pair
+from grabcat.store.datasets import Dataset
+from grabcat.store.files import delete_rows
+from grabcat.store.folder import Store, Workspace
+from grabcat.store.plugins import keep_plugins
 
-Kind = Literal["auto", "manual", "clicks"]
+TrialKind = Literal["auto", "manual", "clicks"]
 
 MOST_TRIALS = 1000
-_COLUMNS = ("accuracy", "iou", "boundary", "baseline", "seconds", "clicks", "segments")
 _SCORED = "SELECT 1 FROM scores WHERE trial = trials.id AND pair = pairs.id"
 
 
-class Trial(NamedTuple):
+@dataclass(frozen=True)
+class Trial:
     id: str
-    kind: Kind
-    saved_settings: dict[str, Any]
+    kind: TrialKind
+    saved_settings: dict[str, Any]  # none for smart clicks
+    provenance: Provenance  # of all its scores
     active: bool
     done: int  # pairs scored or failed
+
+    @cached_property
+    def _parsed(self) -> tuple[Settings | None, str]:
+        try:
+            return None if self.kind == "clicks" else Settings.parse(self.saved_settings), ""
+        except InputError as error:
+            return None, f"{error} Start GrabCat with the plugin that adds it."
+
+    @property
+    def settings(self) -> Settings | None:
+        """None for smart clicks, or if there is a `problem`."""
+        return self._parsed[0]
+
+    @property
+    def problem(self) -> str:
+        return self._parsed[1]
+
+    @property
+    def plugins(self) -> list[Plugin]:
+        return self.settings.plugins if self.settings else []
+
+    @property
+    def outdated(self) -> bool:
+        return not self.problem and self.provenance != Provenance.now(self.plugins)
+
+    def canonical(self, *ignored: str) -> Canonical:
+        return canonical(self.saved_settings, *ignored) if self.saved_settings else frozenset()
 
 
 def list_trials(dataset: Dataset) -> list[Trial]:
     rows = dataset.database.rows(
-        """SELECT id, kind, settings, active, (SELECT count(*) FROM scores WHERE trial = id)
+        """SELECT id, kind, settings, provenance, active,
+            (SELECT count(*) FROM scores WHERE trial = id)
         FROM trials WHERE dataset = ? ORDER BY rowid""",
         dataset.id,
     )
-    return [Trial(row[0], row[1], json.loads(row[2]), bool(row[3]), row[4]) for row in rows]
+    return [
+        Trial(
+            key,
+            kind,
+            json.loads(settings),
+            Provenance.model_validate_json(made_by),
+            bool(active),
+            done,
+        )
+        for key, kind, settings, made_by, active, done in rows
+    ]
 
 
 def find_trial(dataset: Dataset, trial_id: str) -> Trial:
@@ -39,26 +86,63 @@ def find_trial(dataset: Dataset, trial_id: str) -> Trial:
     raise NotFoundError("That row is no longer in the table.")
 
 
-def add_trials(dataset: Dataset, kind: Kind, settings: Sequence[dict[str, Any]]) -> list[str]:
-    """Those already there keep their scores. All but manual ones become active."""
-    sql = """INSERT INTO trials VALUES (?, ?, ?, ?, ?)
-        ON CONFLICT DO UPDATE SET active = excluded.active"""
-    find = "SELECT id FROM trials WHERE dataset = ? AND kind = ? AND settings = ?"
+def add_trials(dataset: Dataset, kind: TrialKind, sweep: Sequence[Settings | None]) -> list[str]:
+    """Returns their ids. Those already there are not added again, except that choices by hand
+    cannot be made anew by a sweep, so an outdated row of those gets a successor."""
     database, ids = dataset.database, []
     with database.transaction():
-        for text in map(json.dumps, settings):
-            database.write(sql, new_id(), dataset.id, kind, text, kind != "manual")
-            ids.append(database.rows(find, dataset.id, kind, text)[0]["id"])
-        if len(list_trials(dataset)) > MOST_TRIALS:
+        trials = list_trials(dataset)
+        alike = (
+            one for one in trials if one.kind == kind and not (kind == "manual" and one.outdated)
+        )
+        known = {trial.canonical(): trial.id for trial in alike}
+        for settings in sweep:
+            if (same := settings.canonical() if settings else frozenset()) not in known:
+                known[same] = new_id()
+                provenance = keep_plugins(database, settings.plugins if settings else [])
+                database.write(
+                    "INSERT INTO trials VALUES (?, ?, ?, ?, 0, ?)",
+                    *(
+                        known[same],
+                        dataset.id,
+                        kind,
+                        settings.model_dump_json() if settings else "{}",
+                    ),
+                    provenance.model_dump_json(),
+                )
+            ids.append(known[same])
+        if len({*ids, *(trial.id for trial in trials)}) > MOST_TRIALS:
             raise TooLargeError(
                 f"A dataset's table holds {MOST_TRIALS:,} combinations. Remove some rows first."
             )
     return ids
 
 
-def set_active(dataset: Dataset, active: bool) -> None:
-    sql = "UPDATE trials SET active = ? WHERE dataset = ? AND kind != 'manual'"
-    dataset.database.write(sql, active, dataset.id)
+def activate(dataset: Dataset, trials: Iterable[Trial]) -> None:
+    """Outdated ones start again, so that one trial never mixes the scores of two versions."""
+    database = dataset.database
+    with database.transaction():
+        for trial in trials:
+            if trial.outdated:
+                provenance = keep_plugins(database, trial.plugins).model_dump_json()
+                database.write(
+                    "UPDATE trials SET provenance = ? WHERE id = ?", provenance, trial.id
+                )
+                database.write("DELETE FROM scores WHERE trial = ?", trial.id)
+            database.write("UPDATE trials SET active = 1 WHERE id = ?", trial.id)
+
+
+def deactivate(dataset: Dataset) -> None:
+    """A sweep is stopped before its dataset is deleted, so this works on a full disk too."""
+    sql = "UPDATE trials SET active = 0 WHERE dataset = ? AND active"
+    dataset.workspace.store.even_if_full(lambda: dataset.database.write(sql, dataset.id))
+
+
+def sweeping_workspaces(store: Store) -> list[Workspace]:
+    sql = (
+        "SELECT DISTINCT workspace FROM trials JOIN datasets ON datasets.id = dataset WHERE active"
+    )
+    return [Workspace(store, workspace_id) for (workspace_id,) in store.database.rows(sql)]
 
 
 def retire_finished(dataset: Dataset) -> None:
@@ -71,7 +155,7 @@ def retire_finished(dataset: Dataset) -> None:
 
 def remove_trials(dataset: Dataset, trial_ids: Sequence[str]) -> None:
     sql = "DELETE FROM trials WHERE dataset = ? AND id IN (SELECT value FROM json_each(?))"
-    dataset.database.write(sql, dataset.id, json.dumps(trial_ids))
+    delete_rows(dataset.workspace, sql, dataset.id, json.dumps(trial_ids))
 
 
 def unscored(dataset: Dataset) -> Iterator[tuple[Pair, list[str]]]:
@@ -83,22 +167,4 @@ def unscored(dataset: Dataset) -> Iterator[tuple[Pair, list[str]]]:
     while rows := dataset.database.rows(sql, dataset.id, place):
         place = rows[0]["place"]
         if lacking := json.loads(rows[0]["lacking"]):
-            yield Pair.of(rows[0]), lacking
-
-
-def save_score(
-    dataset: Dataset, pair: Pair, trial_id: str, values: dict[str, Any] | None, remark: str = ""
-) -> None:
-    """`values` is None for a failure. Nothing is saved if the truth changed, or the trial went."""
-    dataset.database.write(
-        """INSERT OR REPLACE INTO scores SELECT trials.id, pairs.id, ?, ?, ?, ?, ?, ?, ?, ?, ?
-        FROM trials, pairs, datasets WHERE trials.id = ? AND pairs.id = ? AND drawn IS ?
-            AND datasets.id = ? AND meaning = ?""",
-        *(values is None, remark, *map((values or {}).get, _COLUMNS)),
-        *(trial_id, pair.id, pair.drawn, dataset.id, json.dumps(dataset.meaning)),
-    )
-
-
-def forget_failures(dataset: Dataset) -> None:
-    sql = "DELETE FROM scores WHERE failed AND trial IN (SELECT id FROM trials WHERE dataset = ?)"
-    dataset.database.write(sql, dataset.id)
+            yield dataset.pair_of(rows[0]), lacking

@@ -8,35 +8,36 @@ from pathlib import Path
 from fastapi import APIRouter, FastAPI
 from fastapi.concurrency import run_in_threadpool
 
-from grabcat.learned.download import Download
-from grabcat.web import evaluate, lab
+from grabcat.web import compose, evaluate, lab, library, studio
 from grabcat.web.access import entrance, shared, teacher
-from grabcat.web.access.gate import Gate
-from grabcat.web.access.guard import Guard
-from grabcat.web.api import compositions, exports, images, learned, samples, segmentation, selection
-from grabcat.web.errors import Problem, handle_errors
-from grabcat.web.pages import backgrounds, compare, compose, library, studio
-from grabcat.web.pages import learned as learned_pages
-from grabcat.web.services import Services
-from grabcat.web.static import STATIC_URL, static_files
+from grabcat.web.access.control import AccessControl
+from grabcat.web.access.middleware import SecurityMiddleware
+from grabcat.web.core.errors import Problem, handle_errors
+from grabcat.web.core.limits import USUAL_LIMIT
+from grabcat.web.core.services import Services
+from grabcat.web.core.templating import STATIC_URL, static_files
 
-_API = [module.router for module in (images, samples, segmentation, selection, exports)]
-_API += [compositions.router, learned.router, lab.api, evaluate.api]
-_PAGES = [module.router for module in (library, studio, compare, compose, backgrounds)]
-_PAGES += [entrance.router, teacher.router, shared.router, lab.pages, evaluate.pages]
-_PAGES += [learned_pages.router]
+_FEATURES = library, studio, compose, lab, evaluate
 
 
-def create_app(data_dir: Path, classroom_url: str | None = None) -> FastAPI:
-    """With `classroom_url`, where the class reaches the server, only those with a link get in."""
-    services = Services(data_dir)
-    gate = Gate(services.store, classroom_url)
+def create_app(
+    data_dir: Path,
+    classroom_url: str | None = None,
+    address: str = "",
+    model_folder: Path | None = None,
+) -> FastAPI:
+    """With `classroom_url`, where the class reaches the server, only those with a link get in.
+
+    `address` is told to anyone who starts a second server on the same data.
+    """
+    services = Services(data_dir, address, model_folder)
+    access = AccessControl(services.store, classroom_url)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         services.start()
         yield
-        await gate.phone.close()
+        await access.phone.close()
         await run_in_threadpool(services.close)
 
     app = FastAPI(
@@ -47,17 +48,22 @@ def create_app(data_dir: Path, classroom_url: str | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.state.services, app.state.gate, app.state.download = services, gate, Download()
-    app.add_middleware(Guard, gate)
+    app.state.services, app.state.access = services, access
+    app.add_middleware(SecurityMiddleware, access)
     handle_errors(app)
 
     api = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}})
-    for router in _API:
-        api.include_router(router)
+    for feature in _FEATURES:
+        api.include_router(feature.api)
     # Routes that take files set a higher limit of their own.
-    site = APIRouter(max_body_size=2**20)
+    site = APIRouter(max_body_size=USUAL_LIMIT.bytes)
     site.include_router(api)
-    for router in _PAGES:
+    for router in [
+        entrance.router,
+        teacher.router,
+        shared.router,
+        *(one.pages for one in _FEATURES),
+    ]:
         site.include_router(router, include_in_schema=False)
     app.include_router(site)
     app.mount(STATIC_URL, static_files())

@@ -5,6 +5,7 @@ import { composition, frame, page } from "./composition.js";
 const canvas = document.getElementById("canvas");
 const handles = document.getElementById("handles");
 const elements = new Map();
+const backgroundStamp = () => composition.state.background_file ?? composition.state.background;
 
 function position(element, { width, height, placement }) {
   Object.assign(element.style, {
@@ -33,7 +34,7 @@ function showLayer(layer, index) {
   const query = new URLSearchParams({
     shadow,
     match,
-    on: match ? composition.state.background : "",
+    on: match ? backgroundStamp() : "",
   });
   const [picture, url] = [
     element.firstElementChild,
@@ -59,8 +60,8 @@ function showLayers() {
 }
 
 function showCanvas() {
-  const { width, height, background, layers } = composition.state;
-  const query = new URLSearchParams({ is: background });
+  const { width, height, layers } = composition.state;
+  const query = new URLSearchParams({ is: backgroundStamp() });
   document.getElementById("backdrop").src = `${composition.api}/background?${query}`;
   setAspect(frame, width / height);
   for (const [id, element] of elements) {

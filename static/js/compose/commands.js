@@ -1,4 +1,5 @@
 // The buttons and keys that change the active layer.
+import { undoKey } from "../lib/undo-keys.js";
 import { composition, frame } from "./composition.js";
 
 const tools = document.getElementById("layer-tools");
@@ -10,7 +11,8 @@ const toggle = (name) => () => composition.place({ [name]: !placement()[name] })
 const COMMANDS = {
   forward: () => composition.reorder(1),
   backward: () => composition.reorder(-1),
-  undo: () => composition.undo(),
+  undo: () => composition.move("undo"),
+  redo: () => composition.move("redo"),
   delete() {
     composition.deleteLayer(composition.active.id);
     // The layer may have had the focus, and this is where a slip is mended.
@@ -34,8 +36,9 @@ const KEYS = {
   Backspace: COMMANDS.delete,
 };
 
-function commandFor({ key, ctrlKey, metaKey, altKey, shiftKey }) {
-  if (ctrlKey || metaKey) return key === "z" && !shiftKey ? COMMANDS.undo : null;
+function commandFor(event) {
+  const { key, ctrlKey, metaKey, altKey } = event;
+  if (ctrlKey || metaKey) return COMMANDS[undoKey(event)];
   return composition.active && !altKey ? KEYS[key] : null;
 }
 
@@ -47,8 +50,9 @@ tools.addEventListener("click", ({ target }) => {
 });
 frame.addEventListener("focusin", ({ target }) => composition.activate(target.dataset.layer));
 document.addEventListener("keydown", (event) => {
-  const command = commandFor(event);
-  if (!command || event.target.closest("input, textarea, dialog")) return;
+  const [command, isUndo] = [commandFor(event), undoKey(event)];
+  if (!command || event.target.closest(isUndo ? "textarea, dialog" : "input, textarea, dialog"))
+    return;
   event.preventDefault();
   if (!(event.repeat && command === COMMANDS.delete)) command();
 });
@@ -58,7 +62,7 @@ document.addEventListener("keyup", () => composition.save());
 composition.addEventListener("change", () => {
   for (const button of tools.querySelectorAll("[data-command], [data-toggle]")) {
     const { command, toggle: name } = button.dataset;
-    button.ariaDisabled = command === "undo" ? !composition.canUndo : !composition.active;
+    button.ariaDisabled = !(composition.state[`can_${command}`] ?? composition.active);
     if (name) button.ariaPressed = Boolean(composition.active?.placement[name]);
   }
 });

@@ -14,16 +14,9 @@ class Composition extends EventTarget {
   api = `/api/compositions/${this.state.id}`;
   #activeId = this.state.layers.at(-1)?.id;
   #saved = this.#placements();
-  #undoSteps = [];
-  /** A restored layer has a new id, while older steps know it by the one before. */
-  #restoredAs = new Map();
 
   get active() {
     return this.state.layers.find(({ id }) => id === this.#activeId);
-  }
-
-  get canUndo() {
-    return this.#undoSteps.length > 0;
   }
 
   activate(id) {
@@ -57,11 +50,9 @@ class Composition extends EventTarget {
     this.dispatchEvent(new Event("change"));
     this.#inTurn("Saving", async () => {
       const answer = await this.#arrange(now);
-      this.#undoSteps.push(async () => this.#take(await this.#arrange(before)));
       // Taking the answer would jerk a layer that has moved on since, so only do it if need be.
       if (this.state !== state) return this.#take(answer);
-      const { revision, width, height } = answer;
-      Object.assign(state, { revision, width, height });
+      Object.assign(state, answer, { layers: state.layers });
       this.dispatchEvent(new Event("change"));
     });
   }
@@ -69,68 +60,45 @@ class Composition extends EventTarget {
   addLayer(image) {
     return this.#inTurn("Cutting out", async () => {
       const answer = await this.#ask("POST", "/layers", { image });
-      const { id } = answer.layers.at(-1);
-      this.#undoSteps.push(async () => this.#take(await this.#delete(id)));
-      this.#take(answer, id);
+      this.#take(answer, answer.layers.at(-1).id);
     });
   }
 
   deleteLayer(id) {
     return this.#inTurn("Deleting", async () => {
-      const before = this.#placements();
-      if (!(id in before)) return;
-      const answer = await this.#delete(id);
-      this.#undoSteps.push(() => this.#restore(id, before));
-      this.#take(answer);
+      if (id in this.#placements()) this.#take(await this.#ask("DELETE", `/layers/${id}`));
     });
   }
 
   setBackground(background) {
-    const put = (choice) => this.#ask("PUT", "/background", { background: choice });
     return this.#inTurn("Changing the background", async () => {
-      const before = this.state.background;
-      if (background === before) return;
-      const answer = await put(background);
-      this.#undoSteps.push(async () => this.#take(await put(before)));
-      this.#take(answer);
+      if (background === this.state.background) return;
+      this.#take(await this.#ask("PUT", "/background", { background }));
     });
   }
 
-  undo() {
-    return this.#inTurn("Undoing", () => this.#undoSteps.pop()?.());
+  /** `direction` is "undo" or "redo". A layer that comes back becomes the active one. */
+  move(direction) {
+    return this.#inTurn("Working", async () => {
+      const [before, answer] = [this.#placements(), await this.#ask("POST", `/${direction}`)];
+      this.#take(answer, answer.layers.find(({ id }) => !(id in before))?.id);
+    });
   }
 
   #placements() {
     return Object.fromEntries(this.state.layers.map(({ id, placement }) => [id, placement]));
   }
 
-  #currentId(id) {
-    return this.#restoredAs.has(id) ? this.#currentId(this.#restoredAs.get(id)) : id;
-  }
-
   #ask(method, path, json) {
-    return requestJson(this.api + path, { method, json });
+    return requestJson(`${this.api}${path}?revision=${this.state.revision}`, { method, json });
   }
 
   /** Layers may have come or gone since `placements` were noted; new ones stay in front. */
   #arrange(placements) {
     const present = this.#placements();
-    const noted = Object.entries(placements)
-      .map(([id, placement]) => [this.#currentId(id), placement])
-      .filter(([id]) => id in present);
-    const json = Object.fromEntries(noted);
+    const json = Object.fromEntries(Object.entries(placements).filter(([id]) => id in present));
     for (const id in present) json[id] ??= present[id];
-    return this.#ask("PUT", `/layers?revision=${this.state.revision}`, json);
-  }
-
-  #delete(id) {
-    return this.#ask("DELETE", `/layers/${this.#currentId(id)}`);
-  }
-
-  async #restore(id, placements) {
-    this.state = await this.#ask("POST", `/layers/${id}/restore?revision=${this.state.revision}`);
-    this.#restoredAs.set(id, this.state.layers.at(-1).id);
-    this.#take(await this.#arrange(placements), this.#currentId(id));
+    return this.#ask("PUT", "/layers", json);
   }
 
   #take(state, activeId = this.#activeId) {
@@ -150,6 +118,7 @@ class Composition extends EventTarget {
         showError(frame, error);
         this.#take(await requestJson(this.api));
       } finally {
+        page.dataset.revision = this.state.revision;
         task.finish();
       }
     });

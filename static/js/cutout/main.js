@@ -7,5 +7,5 @@ import "./markers.js";
 import { prepareModel } from "./model.js";
 
 await selection.load();
-if (selection.state?.revision === 0) await selection.apply({ action: "guess" });
+if (selection.state?.begun === false) await selection.apply({ action: "guess" });
 prepareModel();

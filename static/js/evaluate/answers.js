@@ -1,25 +1,50 @@
 // Saving answers and notes as they are typed.
 import { clearError, showError } from "../lib/feedback.js";
-import { latestOnly, request } from "../lib/http.js";
+import { latestOnly, request, requestJson } from "../lib/http.js";
 import { allSaved, saveInTurn } from "../lib/saving.js";
 
 const PAUSE_MS = 300;
+const BOTH_KEPT =
+  "This was also changed on another page. Both texts are kept: delete the one you do not want.";
 const state = document.getElementById("save-state");
 const checklist = document.getElementById("checklist");
 const nextSignal = latestOnly();
 const unsaved = new Set();
+
+/** If another page has saved this text since, the box gets both, and that is saved. */
+async function save(box) {
+  const [method, url] = box.dataset.save.split(" ");
+  const text = box.value;
+  try {
+    const json = { [box.name]: text.toWellFormed() };
+    await request(`${url}?revision=${box.dataset.revision}`, { method, json });
+  } catch (error) {
+    if (error.status !== 409) throw error;
+    keepBoth(box, await requestJson(url));
+    return save(box);
+  }
+  box.dataset.revision = Number(box.dataset.revision) + 1;
+  if (box.value === text) unsaved.delete(box);
+  // The word about two texts stays until it is dismissed.
+  if (!box.dataset.joined) clearError(box);
+}
+
+function keepBoth(box, { text, revision }) {
+  box.dataset.revision = revision;
+  if (box.value.includes(text)) return;
+  // Ahead of what is being typed, so that the cursor keeps its place in that.
+  box.setRangeText(text + (box.type === "textarea" ? "\n\n" : " / "), 0, 0, "preserve");
+  box.dataset.joined = true;
+  showError(box, new Error(BOTH_KEPT));
+}
 
 /** One pause serves every box changed meanwhile. A box that fails is tried again with the next. */
 async function saveAll() {
   if (!unsaved.size) return;
   await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
   for (const box of [...unsaved]) {
-    const [method, url] = box.dataset.save.split(" ");
-    const text = box.value;
     try {
-      await request(url, { method, json: { [box.name]: text.toWellFormed() } });
-      if (box.value === text) unsaved.delete(box);
-      clearError(box);
+      await save(box);
     } catch (error) {
       showError(box, error);
     }

@@ -31,7 +31,8 @@ export function listenForBackgrounds(choose) {
   row.addEventListener("click", ({ target }) => target.type === "color" && pick(target));
   row.addEventListener("uploaded", async ({ detail }) => {
     choose(`image:${detail.id}`);
-    await htmx.ajax("GET", `/backgrounds?chosen=image:${detail.id}`, { target: row, source: row });
+    const url = row.dataset.url ?? "/backgrounds";
+    await htmx.ajax("GET", `${url}?chosen=image:${detail.id}`, { target: row, source: row });
     // The upload button, which had the focus, has been replaced.
     row.querySelector(":checked")?.focus();
     nameChoice();

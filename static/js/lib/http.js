@@ -23,11 +23,18 @@ export async function pauseBecause(reason) {
   }, 300);
 }
 
-/** Like `fetch`, but tries again until the server gives a real answer or the signal aborts. */
+/** For the `Idempotency-Key` header. Not `randomUUID`, which browsers withhold on plain HTTP. */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/** Like `fetch`, but tries again until the server gives a real answer or the signal aborts.
+ * Every try has the same key, so a write whose answer was lost is not made twice. */
 export async function patientFetch(url, options = {}) {
-  for (;;) {
+  const headers = { "Idempotency-Key": newKey(), ...options.headers };
+  for (let retry = false; ; retry = true) {
     try {
-      const response = await fetch(url, options);
+      const response = await fetch(url, { ...options, headers });
+      const deletedAlready = retry && options.method === "DELETE" && response.status === 404;
+      if (deletedAlready) return new Response();
       if (response.status !== 503 && response.status !== 502) return response;
       await pauseBecause(response.status === 503 ? "busy" : "offline");
     } catch (error) {

@@ -18,3 +18,17 @@ export function allSaved() {
 }
 
 addEventListener("beforeunload", (event) => unsaved > 0 && event.preventDefault());
+
+/** Make `action` ignore calls that come while it is under way. */
+export function oneAtATime(action) {
+  let busy = false;
+  return async (...values) => {
+    if (busy) return;
+    busy = true;
+    try {
+      await action(...values);
+    } finally {
+      busy = false;
+    }
+  };
+}

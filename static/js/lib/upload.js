@@ -1,6 +1,6 @@
 // Getting images in: by picker, drop or paste.
 import { runTask } from "./feedback.js";
-import { errorFrom, pauseBecause } from "./http.js";
+import { errorFrom, newKey, pauseBecause } from "./http.js";
 
 const QUERIES = {
   photo: () => `prepare=${document.cookie.includes("mode=cutout") ? "cutout" : "segment"}`,
@@ -9,7 +9,7 @@ const QUERIES = {
 };
 
 /** Not `fetch`, which reports no upload progress. */
-function send(url, body, signal, task) {
+function send(url, body, key, signal, task) {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const xhr = new XMLHttpRequest();
@@ -20,14 +20,16 @@ function send(url, body, signal, task) {
     xhr.onabort = () => reject(signal.reason);
     signal.addEventListener("abort", () => xhr.abort());
     xhr.open("POST", url);
+    xhr.setRequestHeader("Idempotency-Key", key);
     xhr.send(body);
   });
 }
 
 /** Post a form with files, waiting out a busy server; resolves to the JSON answer. */
 export async function postFiles(url, body, signal, task) {
+  const key = newKey();
   for (;;) {
-    const { status, responseText } = await send(url, body, signal, task);
+    const { status, responseText } = await send(url, body, key, signal, task);
     if (status < 300) return JSON.parse(responseText);
     if (status !== 503) throw errorFrom(status, responseText);
     await pauseBecause("busy");

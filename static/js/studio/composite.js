@@ -1,9 +1,10 @@
 // The live composite, with its background and finish.
 import { listenForBackgrounds } from "../lib/background-picker.js";
-import { clearError, runTask, showError } from "../lib/feedback.js";
-import { latestOnly, request, requestJson } from "../lib/http.js";
+import { runTask, showError } from "../lib/feedback.js";
+import { latestOnly, requestJson } from "../lib/http.js";
 import { loadPicture, showPicture } from "../lib/pictures.js";
-import { allSaved, saveInTurn } from "../lib/saving.js";
+import { allSaved, oneAtATime } from "../lib/saving.js";
+import { saveChoice } from "./choices.js";
 import { api, chosen, studio } from "./elements.js";
 import { selection } from "./selection.js";
 
@@ -32,28 +33,25 @@ async function refresh() {
   }
 }
 
-async function save(part, json) {
-  clearError(preview);
-  try {
-    await saveInTurn(() => request(`${api}/${part}`, { method: "PUT", json }));
-    refresh();
-  } catch (error) {
-    showError(preview, error);
-  }
-}
+const save = (part, json) => saveChoice(part, json).then(refresh);
 
-async function startComposition(signal) {
-  await allSaved();
-  const json = { image: studio.dataset.image };
-  const { id } = await requestJson("/api/compositions", { method: "POST", json, signal });
-  location.assign(`/compose/${id}`);
-}
+const startComposition = oneAtATime((button) =>
+  runTask("Cutting out", button, async (signal) => {
+    await allSaved();
+    const { image, revision } = studio.dataset;
+    const options = { method: "POST", json: { image }, signal };
+    const { id } = await requestJson(`/api/compositions?revision=${revision}`, options);
+    location.assign(`/compose/${id}`);
+    // The button still works until the next page has arrived.
+    await new Promise((resolve) => addEventListener("pagehide", resolve, { once: true }));
+  }),
+);
 
 listenForBackgrounds((background) => save("background", { background }));
 document.getElementById("finish").addEventListener("change", () => {
   save("finish", { edges: chosen("edges"), frame: chosen("frame") });
 });
 for (const button of studio.querySelectorAll("[data-arrange]")) {
-  button.addEventListener("click", () => runTask("Cutting out", button, startComposition));
+  button.addEventListener("click", () => startComposition(button));
 }
 selection.addEventListener("saved", refresh);

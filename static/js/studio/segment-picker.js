@@ -1,8 +1,9 @@
 // Pointing at segments and taking them: on the picture, in the strip, and by the course's keys.
+import { listenForCourseKeys } from "../lib/course-keys.js";
 import { chosen, frame, studio } from "./elements.js";
 import { HOVERED, Overlay } from "./overlay.js";
 import { selection } from "./selection.js";
-import { splitSegment } from "./settings-form.js";
+import "./settings-form.js";
 import { stage } from "./stage.js";
 
 const CLICKABLE_VIEWS = ["outlines", "mean", "false"];
@@ -29,8 +30,8 @@ function choose(region, take) {
 }
 
 function pick(region, take) {
-  if (chosen("scope") === "split") splitSegment(region.label);
-  else choose(region, take);
+  if (chosen("scope") !== "split") return choose(region, take);
+  selection.apply({ action: "split", segment: region.label, settings: stage.result.settings });
 }
 
 function regionUnder({ clientX, clientY }) {
@@ -100,28 +101,14 @@ strip.addEventListener("click", ({ target }) => {
   else pick(region, target.closest(".segment").ariaPressed !== "true");
 });
 
-document.addEventListener("keydown", (event) => {
-  const { target, key } = event;
-  if (!stage.result || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey)
-    return;
-  if (target.closest("dialog") || target.matches("select, textarea, [type=number], [type=text]"))
-    return;
-  const current = lit ?? regionOfChip(target);
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  // A control that was only clicked should not swallow the course's keys.
-  const controlWantsIt = target.matches(":is(input, button, a, summary):focus-visible");
-  if (step && !(controlWantsIt && target.matches("input"))) {
-    stepTo(current ? current.label + step : Math.min(step, 0));
-  } else if (/^[tr]$/i.test(key) && current) {
-    choose(current, key.toLowerCase() === "t");
-  } else if (key === "Enter" && !target.matches("button, a, summary")) {
-    finish();
-  } else {
-    return;
-  }
-  event.preventDefault();
-});
-
+stage.addEventListener(
+  "shown",
+  () => {
+    const current = (focused) => lit ?? regionOfChip(focused);
+    listenForCourseKeys({ current, step: stepTo, take: choose, finish });
+  },
+  { once: true },
+);
 selection.addEventListener("change", markChips);
 stage.addEventListener("shown", () => {
   lit = { label: -1 };

@@ -1,4 +1,5 @@
 // Showing the selection on the picture, and the buttons that change it as a whole.
+import { undoKey } from "../lib/undo-keys.js";
 import { size, studio } from "./elements.js";
 import { Overlay, SELECTED } from "./overlay.js";
 import { selection } from "./selection.js";
@@ -31,13 +32,8 @@ studio.addEventListener("click", ({ target }) => {
 });
 
 document.addEventListener("keydown", (event) => {
-  if (
-    !(event.ctrlKey || event.metaKey) ||
-    event.target.matches("[type=number], [type=text], textarea")
-  )
-    return;
-  const action = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[event.key.toLowerCase()];
-  if (!action) return;
+  const action = undoKey(event);
+  if (!action || event.target.closest("dialog, [type=number], [type=text], textarea")) return;
   event.preventDefault();
   selection.apply({ action });
 });

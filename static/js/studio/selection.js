@@ -14,7 +14,8 @@ export function expand({ width, height, runs }) {
   return mask;
 }
 
-/** Fires "change" whenever the mask does, and "saved" once the server has caught up. */
+/** Fires "change" whenever the mask does, "saved" once the server has caught up, and "split"
+ * with the new settings when a step makes or undoes a split. */
 class Selection extends EventTarget {
   mask = null;
   state = null;
@@ -34,10 +35,10 @@ class Selection extends EventTarget {
       foresee(this.mask);
       this.dispatchEvent(new Event("change"));
     }
-    return this.#inTurn(async () => {
+    return this.#inTurn(async (signal) => {
       try {
         const url = `${api}/selection?screen=true&revision=${this.state.revision}`;
-        return await requestJson(url, { method: "POST", json: operation });
+        return await requestJson(url, { method: "POST", json: operation, signal });
       } catch (error) {
         showError(frame, error);
         return this.#read();
@@ -52,9 +53,12 @@ class Selection extends EventTarget {
   #inTurn(ask) {
     this.#unanswered += 1;
     return saveInTurn(async () => {
-      const task = startTask("Updating the selection");
+      const controller = new AbortController();
+      const task = startTask("Updating the selection", () => controller.abort());
       try {
-        this.state = await ask();
+        this.state = await ask(controller.signal);
+        const { settings } = this.state;
+        if (settings) this.dispatchEvent(new CustomEvent("split", { detail: settings }));
       } catch (error) {
         showError(frame, error);
       } finally {

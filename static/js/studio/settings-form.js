@@ -3,7 +3,10 @@ import { listenForCuts } from "../lib/dendrogram.js";
 import { startTask } from "../lib/feedback.js";
 import htmx from "../lib/fragments.js";
 import { setNumber, tieLogSlider } from "../lib/log-slider.js";
+import { allSaved } from "../lib/saving.js";
+import { saveChoice } from "./choices.js";
 import { frame, pageUrl } from "./elements.js";
+import { selection } from "./selection.js";
 import { stage } from "./stage.js";
 
 const TYPING_PAUSE_MS = 350;
@@ -13,17 +16,31 @@ const byId = (id) => document.getElementById(id);
 const tasks = new WeakMap();
 let newest;
 let typing;
+let unsaved = false;
 
+/** Other settings number the segments anew, so by default splits are dropped. */
 function submit(split = []) {
-  // Other settings number the segments anew, so by default splits are dropped.
+  unsaved = true;
+  askForResult(split);
+}
+
+function askForResult(split) {
   byId("split").value = split;
   // Settings in the address would override the saved ones on reload.
   history.replaceState(null, "", `${pageUrl}?mode=segment`);
   byId("settings").dispatchEvent(new Event("settings-changed"));
 }
 
-export function splitSegment(label) {
-  submit([...stage.result.settings.split, label]);
+function showSplit({ detail: settings }) {
+  const unsplit = (fields) => JSON.stringify({ ...fields, split: null });
+  if (unsplit(settings) === unsplit(stage.result?.settings)) askForResult(settings.split);
+  else allSaved().then(() => location.replace(`${pageUrl}?mode=segment`));
+}
+
+function showOptions(method) {
+  for (const setting of holder.querySelectorAll("[data-methods]")) {
+    setting.hidden = !setting.dataset.methods.split(" ").includes(method);
+  }
 }
 
 function explainNormalization() {
@@ -47,6 +64,7 @@ async function choosePreset(preset) {
 
 holder.addEventListener("input", ({ target, inputType }) => {
   if (target.name === "preset") return choosePreset(target.value);
+  if (target.name === "method") showOptions(target.value);
   if (target.name === "normalize") explainNormalization();
   if (target.name.startsWith("weight-")) {
     holder.querySelector(`[name=features][value="${target.name.slice(7)}"]`).checked = true;
@@ -76,6 +94,8 @@ function presentResult() {
   const { query, settings, preset } = segments.dataset;
   for (const radio of holder.querySelectorAll("[name=preset]"))
     radio.checked = radio.value === preset;
+  if (unsaved) saveChoice("settings", JSON.parse(settings));
+  unsaved = false;
   stage.present({
     query,
     settings: JSON.parse(settings),
@@ -83,10 +103,11 @@ function presentResult() {
   });
 }
 
-// Opening the page only reads; settings are saved when the user changes one.
+// Opening the page only reads; settings are saved once a change of them has given a result.
 htmx.ajax("GET", `${pageUrl}/result`, { source: result, target: result });
 result.addEventListener("click", ({ target }) => {
   if (target.closest("#unsplit")) submit(stage.result.settings.split.slice(0, -1));
 });
+selection.addEventListener("split", showSplit);
 prepareForm();
 listenForCuts(result, (k) => setNumber(byId("k"), k));

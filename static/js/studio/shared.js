@@ -3,7 +3,6 @@ import { setAspect } from "../lib/pictures.js";
 import { listenForSaving } from "../lib/save-dialog.js";
 import "./composite.js";
 import { frame, size } from "./elements.js";
-import "./other-tabs.js";
 import "./selection-display.js";
 
 setAspect(frame, size.width / size.height);

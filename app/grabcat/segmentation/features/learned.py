@@ -5,7 +5,7 @@ import numpy as np
 from scipy.linalg import hadamard
 
 from grabcat.imaging.photo import Photo
-from grabcat.learned.model import encode
+from grabcat.models.model import encode
 from grabcat.runtime.arrays import Array, Floats
 from grabcat.segmentation.grid import Grid
 

@@ -17,5 +17,5 @@ def border(grid: Grid) -> Array:
 
 def sides(grid: Grid) -> Array:
     graph = grid.graph
-    dye = graph.diffuse(graph.sides.astype(np.float64))
-    return graph.paint(np.log(dye.clip(0) + 1e-9))
+    arrived = graph.diffuse(graph.sides.astype(np.float64))
+    return graph.paint(np.log(arrived.clip(0) + 1e-9))

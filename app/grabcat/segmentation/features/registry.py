@@ -1,12 +1,12 @@
 """The features on offer. An entry here appears in the page, the commands and the API."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from grabcat.learned.weights import is_installed
 from grabcat.runtime.arrays import Array
 from grabcat.segmentation.features import colour, learned, place, structure, subject
 from grabcat.segmentation.grid import Grid
+from grabcat.segmentation.provenance import Plugin
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Feature:
     noise: float = 0.0
     formula: str = ""  # in plain text, for write-ups
     uses_superpixels: bool = False  # which limits the picture's size
+    plugin: Plugin | None = field(default=None, repr=False)
 
 
 _BUILT_IN = [
@@ -108,13 +109,13 @@ _BUILT_IN = [
     Feature(
         "sides",
         "Sides",
-        "How much of a dye spreading from each side arrives, if edges dam it; helps when the "
-        "subject is cut off by the frame.",
+        "How much diffuses in from each side of the photo when edges hold it back; helps when "
+        "the subject is cut off by the frame.",
         place.sides,
         channels=4,
         uses_superpixels=True,
-        formula="f = log(d) for each of the four sides, where d is the dye from that side after"
-        " diffusing between superpixels of like colour",
+        formula="f = log(d) for each of the four sides, where d is what arrives from that side"
+        " by diffusion between superpixels of like colour",
     ),
     Feature(
         "subject",
@@ -125,8 +126,8 @@ _BUILT_IN = [
         channels=1,
         uses_superpixels=True,
         noise=0.01,
-        formula="f = p, after 3 rounds of p = sigmoid(2·diffuse(log(P(look | p) / P(look | 1 − "
-        "p)) + prior)); the prior favours enclosed, central places",
+        formula="f = p, after 3 rounds of p = sigmoid(2·diffuse(log(P(a | p) / P(a | 1 − "
+        "p)) + prior)), for appearance a; the prior favours enclosed, central places",
     ),
 ]
 LEARNED = Feature(
@@ -138,4 +139,4 @@ LEARNED = Feature(
     formula=f"f = the first {learned.CHANNELS} principal components of SAM 2.1 Hiera-Tiny’s "
     "64 × 64 image embedding, rotated by a Hadamard matrix to equal variances",
 )
-FEATURES = {feature.name: feature for feature in _BUILT_IN + [LEARNED] * is_installed()}
+FEATURES = {feature.name: feature for feature in [*_BUILT_IN, LEARNED]}

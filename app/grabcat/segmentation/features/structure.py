@@ -31,6 +31,7 @@ def fine_texture(grid: Grid) -> Array:
 
 
 def sift(grid: Grid) -> Array:
+    """A small, dense form of the SIFT descriptor (Lowe, 2004)."""
     across, down = _slopes(grid)
     strength = np.hypot(across, down)[..., None]
     turns = np.arctan2(down, across)[..., None] * np.float32(_ORIENTATIONS / (2 * np.pi))

@@ -1,21 +1,22 @@
 """A guess at how likely each place is to be the photo's subject.
 
-It begins from what edges enclose near the middle. Then, a few times over, it learns which looks are
-more common inside the guess than outside, and spreads that verdict between the photo's edges.
+It begins from what edges enclose near the middle. Then, a few times over, it learns which colours
+and textures are more common inside the guess than outside, and smooths that between the photo's
+edges. The first step is the boundary prior of geodesic saliency (Wei, Wen, Zhu and Sun, 2012).
 """
 
 import numpy as np
 from scipy.special import expit
 
 from grabcat.runtime.arrays import Array, Floats
+from grabcat.segmentation.appearance import AppearanceModel
 from grabcat.segmentation.features.place import xy
 from grabcat.segmentation.grid import Grid
-from grabcat.segmentation.looks import Looks
 from grabcat.segmentation.normalization import zscore
 
 _ROUNDS = 3
 _CENTRE_WEIGHT = 1.6  # beside that of being enclosed
-_PRIOR_WEIGHT = 0.3  # beside that of looks
+_PRIOR_WEIGHT = 0.3  # beside that of appearance
 _BORDER_PENALTY = 4
 
 
@@ -25,7 +26,7 @@ def subject(grid: Grid) -> Array:
 
 def subject_odds(grid: Grid) -> Floats:
     """From 0 to 1, for each superpixel."""
-    graph, looks = grid.graph, Looks.of(grid)
+    graph, appearance = grid.graph, AppearanceModel.of(grid)
     off_centre = np.hypot(*(graph.means(xy(grid)) / grid.size - 0.5).T)
     enclosed = zscore(graph.depths).sum(axis=1)
     # Subjects mostly cover less than half of a photo, hence the shift.
@@ -33,7 +34,7 @@ def subject_odds(grid: Grid) -> Floats:
     bias = _PRIOR_WEIGHT * prior - _BORDER_PENALTY * graph.sides.any(axis=1)
     odds: Floats = expit(2 * prior)
     for _ in range(_ROUNDS):
-        odds = expit(2 * graph.diffuse(looks.log_ratio(odds, 1 - odds) + bias))
+        odds = expit(2 * graph.diffuse(appearance.log_ratio(odds, 1 - odds) + bias))
     return odds
 
 

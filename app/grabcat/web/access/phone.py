@@ -10,9 +10,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from grabcat.runtime.errors import InputError
 from grabcat.store.members import new_secret
 from grabcat.web.access import addresses
-from grabcat.web.serving import server_config
+from grabcat.web.core.serving import server_config
 
-THROUGH_PHONE_DOOR = "grabcat.phone"
+FROM_PHONE_LISTENER = "grabcat.phone"
 
 
 class _SideServer(uvicorn.Server):
@@ -21,7 +21,7 @@ class _SideServer(uvicorn.Server):
         yield  # Ctrl+C belongs to the main server
 
 
-class PhoneDoor:
+class PhoneListener:
     def __init__(self) -> None:
         self.url: str | None = None  # while open
         self.secret = new_secret()
@@ -34,7 +34,7 @@ class PhoneDoor:
             raise InputError("This computer is on no network. Join the same Wi-Fi as your phone.")
 
         async def marked(scope: Scope, receive: Receive, send: Send) -> None:
-            await app({**scope, THROUGH_PHONE_DOOR: True}, receive, send)
+            await app({**scope, FROM_PHONE_LISTENER: True}, receive, send)
 
         listener, server = addresses.listen(host, 0), _SideServer(server_config(marked, False))
         self.url = addresses.url_of(listener)

@@ -14,10 +14,10 @@ from grabcat.store.datasets import list_datasets
 from grabcat.store.images import list_images
 from grabcat.store.members import MOST_VISITORS
 from grabcat.store.quota import VISITOR_BYTES, bytes_used
+from grabcat.web.access.control import AccessDep, only
 from grabcat.web.access.entrance import local_path
-from grabcat.web.access.roles import TheGate, only
-from grabcat.web.dependencies import Own
-from grabcat.web.templating import page
+from grabcat.web.core.dependencies import WorkspaceDep
+from grabcat.web.core.templating import page
 
 router = APIRouter(prefix="/class", dependencies=[only("teacher", "Only the teacher can do this.")])
 
@@ -27,15 +27,15 @@ Destination = Annotated[str, Query(alias="next")]
 
 
 @router.get("")
-def overview(workspace: Own, gate: TheGate) -> Response:
+def overview(workspace: WorkspaceDep, access: AccessDep) -> Response:
     return page(
         "access/class.html",
-        link=gate.join_link,
-        unreachable=gate.unreachable,
+        link=access.join_link,
+        unreachable=access.unreachable,
         photos=list_images(workspace, "photo"),
         datasets=list_datasets(workspace),
         shared=sharing.shared_ids(workspace),
-        visitors=gate.members.visitors(),
+        visitors=access.members.visitors(),
         own_bytes=bytes_used(workspace),
         free_bytes=shutil.disk_usage(workspace.store.files).free,
         most_visitors=MOST_VISITORS,
@@ -44,40 +44,45 @@ def overview(workspace: Own, gate: TheGate) -> Response:
 
 
 @router.post("/link")
-def renew_link(workspace: Own, gate: TheGate) -> Response:
-    gate.members.renew_join_secret()
-    return overview(workspace, gate)
+def renew_link(workspace: WorkspaceDep, access: AccessDep) -> Response:
+    access.members.renew_join_secret()
+    return overview(workspace, access)
 
 
 @router.put("/shared/{kind}/{item_id}")
 def set_shared(
-    workspace: Own, kind: sharing.Kind, item_id: str, shared: Annotated[bool, Form()] = False
+    workspace: WorkspaceDep,
+    kind: sharing.SharedKind,
+    item_id: str,
+    shared: Annotated[bool, Form()] = False,
 ) -> Response:
     sharing.set_shared(workspace, kind, item_id, shared)
     return Response(status_code=204)
 
 
 @router.delete("/visitors")
-def clear_visitors(workspace: Own, gate: TheGate, visitor: str | None = None) -> Response:
+def clear_visitors(
+    workspace: WorkspaceDep, access: AccessDep, visitor: str | None = None
+) -> Response:
     """One visitor, or all."""
-    for visitor_id in [visitor] if visitor else [one.id for one in gate.members.visitors()]:
-        gate.members.clear(visitor_id)
-    return overview(workspace, gate)
+    for visitor_id in [visitor] if visitor else [one.id for one in access.members.visitors()]:
+        access.members.clear(visitor_id)
+    return overview(workspace, access)
 
 
 @router.get("/invite")
-def invite(workspace: Own, gate: TheGate, destination: Destination = "/") -> Response:
+def invite(workspace: WorkspaceDep, access: AccessDep, destination: Destination = "/") -> Response:
     """The join link as a code that lands on `next`. A photo that it shows must be shared first."""
     shared = sharing.shared_ids(workspace)
     named = [image for image in list_images(workspace, "photo") if image.id in destination]
-    link = f"{gate.join_link}?next={quote(_shortened(local_path(destination)), '/?=')}"
+    link = f"{access.join_link}?next={quote(_shortened(local_path(destination)), '/?=')}"
     if len(link) > _MOST_QR_BYTES:
         raise TooLargeError("This page's address is too long for a QR code. Draw fewer points.")
     private = [image for image in named if image.id not in shared]
     return page(
         "access/invite.html",
         link=link,
-        unreachable=gate.unreachable,
+        unreachable=access.unreachable,
         private=private,
         destination=destination,
     )
@@ -85,10 +90,10 @@ def invite(workspace: Own, gate: TheGate, destination: Destination = "/") -> Res
 
 @router.post("/invite/{image_id}")
 def share_and_invite(
-    workspace: Own, gate: TheGate, image_id: str, destination: Destination = "/"
+    workspace: WorkspaceDep, access: AccessDep, image_id: str, destination: Destination = "/"
 ) -> Response:
     sharing.set_shared(workspace, "image", image_id, True)
-    return invite(workspace, gate, destination)
+    return invite(workspace, access, destination)
 
 
 def _shortened(address: str) -> str:

@@ -1,20 +1,7 @@
-"""The evaluate pages, and their part of the JSON API."""
+"""Evaluating settings on datasets, and the write-up."""
 
-from fastapi import APIRouter
+from grabcat.web.core import joined
+from grabcat.web.evaluate import datasets, manual, sweeps, writeup
 
-from grabcat.web.evaluate import (
-    dataset_api,
-    dataset_pages,
-    manual_api,
-    manual_pages,
-    results_pages,
-    sweep_api,
-    writeup_api,
-    writeup_pages,
-)
-
-pages, api = APIRouter(), APIRouter()
-for module in (dataset_pages, results_pages, manual_pages, writeup_pages):
-    pages.include_router(module.router)
-for module in (dataset_api, sweep_api, manual_api, writeup_api):
-    api.include_router(module.router)
+api = joined(datasets.api, sweeps.api, manual.api, writeup.api)
+pages = joined(datasets.pages, sweeps.pages, manual.pages, writeup.pages)

@@ -6,9 +6,10 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import BaseModel, Field
 
 from grabcat.clustering.hac import LINKAGES
-from grabcat.evaluation.combinations import MOST_COMBINATIONS, every_combination
 from grabcat.runtime.errors import InputError
+from grabcat.scoring.combinations import MOST_COMBINATIONS, every_combination
 from grabcat.segmentation.features.registry import FEATURES
+from grabcat.segmentation.methods import METHODS
 from grabcat.segmentation.normalization import NORMALIZATIONS
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.wording import option_title
@@ -36,7 +37,7 @@ def tick_lines(without: str | None = None) -> list[TickLine]:
         TickLine("features", "Features", features, "rgb"),
         TickLine("grouping", "Use features", _GROUPINGS, "alone"),
         TickLine("normalize", "Normalisation", normalizations, "zscore"),
-        TickLine("method", "Method", _titled(("kmeans", "hac")), "kmeans"),
+        TickLine("method", "Method", _titled(METHODS), "kmeans"),
         TickLine("linkage", "HAC linkage", _titled(LINKAGES), "centroid", method="hac"),
         TickLine("seed", "k-means seeds", _numbers(range(5)), "0", method="kmeans"),
         TickLine("k", "Segments (k)", _numbers((2, 3, 4, 5, 7, 10, 15, 20, 30)), "5"),

@@ -1,6 +1,7 @@
 """The live lab: its page, its fragments and its API."""
 
-from grabcat.web.lab.api import router as api
-from grabcat.web.lab.pages import router as pages
+from grabcat.web.core import joined
+from grabcat.web.lab import data, views
 
-__all__ = ["api", "pages"]
+api = joined(data.api)
+pages = joined(views.pages)

@@ -10,8 +10,8 @@ import json
 from fastapi import Response
 
 from grabcat.clustering.history import History
-from grabcat.lab.dataset import Dataset
-from grabcat.lab.merges import Merges
+from grabcat.lab.merges import MergeReplay
+from grabcat.lab.points import WeightedPoints
 from grabcat.runtime.arrays import Array, Mask
 from grabcat.segmentation.views import FALSE_COLOURS
 
@@ -20,7 +20,7 @@ def packet_response(packet: bytes) -> Response:
     return Response(packet, 200, {"Content-Encoding": "gzip"}, "application/octet-stream")
 
 
-def data_packet(data: Dataset) -> bytes:
+def data_packet(data: WeightedPoints) -> bytes:
     return _pack(
         {"width": data.size.width, "height": data.size.height, "axes": data.axes},
         points=data.points.astype("<f4"),
@@ -39,7 +39,7 @@ def run_packet(history: History) -> bytes:
     return _pack(fields, centers=history.centers.astype("<f4"), changes=changes)
 
 
-def merges_packet(merges: Merges, dendrogram: str) -> bytes:
+def merges_packet(merges: MergeReplay, dendrogram: str) -> bytes:
     return _pack(
         {"inertia": merges.inertia.tolist(), "dendrogram": dendrogram},
         leaves=merges.leaves.astype("u1"),
@@ -50,7 +50,7 @@ def merges_packet(merges: Merges, dendrogram: str) -> bytes:
     )
 
 
-def difference_packet(data: Dataset, differs: Mask) -> bytes:
+def difference_packet(data: WeightedPoints, differs: Mask) -> bytes:
     share = data.weights[differs].sum() / data.weights.sum()
     return _pack({"share": share}, differs=differs.astype("u1"))
 

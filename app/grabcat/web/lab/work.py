@@ -7,60 +7,62 @@ from fastapi import Depends
 from fastapi.concurrency import run_in_threadpool
 
 from grabcat.clustering.hac import QUADRATIC_LINKAGES
-from grabcat.lab.dataset import MOST_POINTS
-from grabcat.lab.inputs import Subject, named_subject
+from grabcat.imaging.photo import FULL_SIZE_BYTES
+from grabcat.lab.inputs import LabInput, named_input
 from grabcat.lab.merges import merges_of
+from grabcat.lab.points import MOST_POINTS
 from grabcat.lab.setup import Setup, Source
-from grabcat.store.folder import Workspace
+from grabcat.runtime.cache import Value
 from grabcat.store.sharing import viewable_image
-from grabcat.web.dependencies import Own
-from grabcat.web.jobs import JobRunner, Jobs, Result, memory_for
+from grabcat.studio.library import Library
+from grabcat.web.core.dependencies import LibraryDep
+from grabcat.web.core.jobs import JobRunner, JobsDep
 
 PHOTO_PREFIX = "photo-"
 
-_DATASET_BYTES = 60 * 2**20
+_POINTS_BYTES = 60 * 2**20
 _MATRIX_BYTES = 4 * MOST_POINTS**2  # about half of the distances are held at once
 
 
 class LabWork:
-    def __init__(self, workspace: Workspace, jobs: JobRunner) -> None:
-        self.workspace, self._jobs = workspace, jobs
+    def __init__(self, library: Library, jobs: JobRunner) -> None:
+        self.workspace, self._library, self._jobs = library.workspace, library, jobs
 
-    def subject(self, source: Source) -> Subject:
+    def lab_input(self, source: Source) -> LabInput:
         if not source.input.startswith(PHOTO_PREFIX):
-            return named_subject(source, self.workspace.store.cache, self.workspace.id)
+            return named_input(source, self._library.cache, self.workspace.id)
         image = viewable_image(self.workspace, source.input.removeprefix(PHOTO_PREFIX))
-        return Subject.of_photo(image.name, image.photo, source.position)
+        return LabInput.of_photo(image.name, self._library.photo(image), source.position)
 
-    async def quick(self, source: Source, work: Callable[[Subject], Result]) -> Result:
+    async def quick(self, source: Source, work: Callable[[LabInput], Value]) -> Value:
         """For one run on the few points."""
-        subject = await self._prepared(source)
-        return await self._jobs.quick(lambda: work(subject))
+        lab_input = await self._prepared(source)
+        return await self._jobs.quick(lambda: work(lab_input))
 
-    async def heavy(
-        self, source: Source, work: Callable[[Subject], Result], full_size: bool = False
-    ) -> Result:
+    async def run(
+        self, source: Source, work: Callable[[LabInput], Value], full_size: bool = False
+    ) -> Value:
         """For many runs at once, or for work on the photo itself."""
-        subject = await self._prepared(source)
-        memory = memory_for(subject.picture, full_size=True) if full_size else 0
-        return await self._jobs.heavy(lambda: work(subject), memory)
+        lab_input = await self._prepared(source)
+        memory = lab_input.picture.memory(FULL_SIZE_BYTES) if full_size else 0
+        return await self._jobs.run(lambda: work(lab_input), memory)
 
-    async def _prepared(self, source: Source) -> Subject:
-        """Finding a picture's points and their tree is heavy, but done only once."""
-        subject = await run_in_threadpool(self.subject, source)
-        if not subject.photo:
-            return subject
-        if not subject.has(("data",)):
-            await self._jobs.heavy(lambda: subject.data, memory_for(subject.photo) + _DATASET_BYTES)
+    async def _prepared(self, source: Source) -> LabInput:
+        """Finding a picture's points and their tree is slow, but done only once."""
+        lab_input = await run_in_threadpool(self.lab_input, source)
+        if not lab_input.photo:
+            return lab_input
+        if not lab_input.has(("data",)):
+            await self._jobs.run(lambda: lab_input.data, lab_input.photo.memory() + _POINTS_BYTES)
         linkage = source.linkage if isinstance(source, Setup) and source.method == "hac" else None
-        if linkage and not subject.has(("merges", linkage)):
-            memory = _DATASET_BYTES + _MATRIX_BYTES * (linkage in QUADRATIC_LINKAGES)
-            await self._jobs.heavy(lambda: merges_of(subject, linkage), memory)
-        return subject
+        if linkage and not lab_input.has(("merges", linkage)):
+            memory = _POINTS_BYTES + _MATRIX_BYTES * (linkage in QUADRATIC_LINKAGES)
+            await self._jobs.run(lambda: merges_of(lab_input, linkage), memory)
+        return lab_input
 
 
-async def _lab_work(workspace: Own, jobs: Jobs) -> LabWork:
-    return LabWork(workspace, jobs)
+async def _lab_work(library: LibraryDep, jobs: JobsDep) -> LabWork:
+    return LabWork(library, jobs)
 
 
-Lab = Annotated[LabWork, Depends(_lab_work)]
+LabDep = Annotated[LabWork, Depends(_lab_work)]

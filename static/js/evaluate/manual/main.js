@@ -1,4 +1,5 @@
 // Choosing one photo's segments by pointer or by the course's keys, and having them scored.
+import { listenForCourseKeys } from "../../lib/course-keys.js";
 import { runTask } from "../../lib/feedback.js";
 import { requestJson } from "../../lib/http.js";
 import { loadPicture, showPicture } from "../../lib/pictures.js";
@@ -49,11 +50,12 @@ function take(label, taking) {
   showChoice();
 }
 
-function stepBy(step) {
+function stepTo(label) {
   if (scored) showChoice();
-  light(((current ?? Math.min(-step, 0)) + step + boxes.length) % boxes.length);
+  light((label + boxes.length) % boxes.length);
   const state = boxes[current].checked ? "taken" : "not taken";
   part("announcer").textContent = `Segment ${current}, ${state}`;
+  part("frame").focus();
 }
 
 function labelUnder({ clientX, clientY }) {
@@ -73,17 +75,6 @@ function score() {
     part("result").textContent = `Accuracy ${accuracy.toFixed(3)}. ${verdict}`;
     part("next").focus();
   });
-}
-
-function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(".menu")) return;
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (step) stepBy(step);
-  else if (/^[tr]$/i.test(event.key) && current !== null) take(current, /t/i.test(event.key));
-  else if (event.key === "Enter" && !event.target.matches("a, button, summary")) score();
-  else return;
-  event.preventDefault();
-  if (event.key !== "Enter") part("frame").focus();
 }
 
 function addChips() {
@@ -115,6 +106,11 @@ runTask("Segmenting", part("score"), async (signal) => {
   });
   part("segments").addEventListener("change", showChoice);
   part("score").addEventListener("click", score);
-  document.addEventListener("keydown", onKey);
+  listenForCourseKeys({
+    current: () => (current === null ? null : { label: current }),
+    step: stepTo,
+    take: ({ label }, taking) => take(label, taking),
+    finish: score,
+  });
   frame.focus({ preventScroll: true });
 });

@@ -1,7 +1,7 @@
 // In the studio: keeping what is shown as a figure, or the selection as ground truth.
 import { runTask } from "../../lib/feedback.js";
 import { requestJson } from "../../lib/http.js";
-import { saveInTurn } from "../../lib/saving.js";
+import { oneAtATime, saveInTurn } from "../../lib/saving.js";
 
 const menu = document.getElementById("keep");
 const form = document.getElementById("keep-figure");
@@ -17,13 +17,17 @@ async function segmentationShown() {
   return { view, settings: stage.result?.settings, segment: stage.segment };
 }
 
-function keep(path, json, report) {
+const keep = oneAtATime((path, json, report) => {
   status.replaceChildren();
   return runTask("Keeping", form, async (signal) => {
-    const options = { method: "POST", json, signal };
-    report(await saveInTurn(() => requestJson(menu.dataset.url + path, options)));
+    const send = () => {
+      const { revision } = document.querySelector("main").dataset;
+      const url = `${menu.dataset.url}${path}?revision=${revision}`;
+      return requestJson(url, { method: "POST", json, signal });
+    };
+    report(await saveInTurn(send));
   });
-}
+});
 
 opener.addEventListener("click", () => {
   status.replaceChildren();

@@ -1,0 +1,1 @@
+"""From cut-outs and a background to a finished picture."""

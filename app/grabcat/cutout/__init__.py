@@ -1,1 +1,0 @@
-"""From segments to a selection, and from a selection to a picture."""

@@ -1,0 +1,1 @@
+"""Use cases for stored datasets: importing, sweeping and reading the results."""

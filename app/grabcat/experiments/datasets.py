@@ -1,0 +1,166 @@
+"""Adding datasets to a workspace, and passing their photos to and from the studio."""
+
+import io
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePosixPath
+
+from grabcat.imaging.write import encode
+from grabcat.runtime.errors import InputError, TooLargeError
+from grabcat.scoring.datasets.generated import GENERATED_NAME, generated_files
+from grabcat.scoring.datasets.masks import USUAL, Meaning
+from grabcat.scoring.datasets.pair import Pair
+from grabcat.scoring.datasets.sources import Files
+from grabcat.scoring.datasets.survey import Progress, noting_failure, survey
+from grabcat.store.datasets import (
+    Dataset,
+    DatasetOrigin,
+    begin_dataset,
+    find_dataset_copy,
+    get_dataset,
+    link_image,
+    linked_image,
+    linked_pair,
+    list_datasets,
+)
+from grabcat.store.files import read_stored
+from grabcat.store.folder import Workspace
+from grabcat.store.images import StoredImage, list_images
+from grabcat.store.revisions import UNCONDITIONAL, Precondition, find_or_make
+from grabcat.store.sharing import sharer
+from grabcat.studio.library import Library
+from grabcat.studio.selecting import Selection
+
+DRAWN_NAME = "My ground truth"
+MOST_BACKGROUNDS = 24
+
+# Two tabs must not each make the generated or the drawn dataset, or add one photo to it.
+_generating, _drawing = threading.Lock(), threading.Lock()
+
+
+def import_dataset(
+    library: Library,
+    name: str,
+    files: Files,
+    origin: DatasetOrigin = "imported",
+    progress: Progress = lambda _: None,
+    precondition: Precondition = UNCONDITIONAL,
+) -> Dataset:
+    """Keep every usable pair, or nothing if the import fails. Backgrounds join the library."""
+    found = survey(files, lambda share: progress(share / 2))
+
+    def pairs() -> Iterator[Pair]:
+        for number, pair in enumerate(found.pairs, 1):
+            progress((1 + number / len(found.pairs)) / 2)
+            yield pair
+
+    with _building(library.workspace, origin, name, found.meaning, found.doubt) as dataset:
+        dataset.add_pairs(pairs())
+        offered = 0
+        for path in found.backgrounds:
+            with noting_failure(found.left_out, path):
+                if offered == MOST_BACKGROUNDS:
+                    raise TooLargeError(f"Only the first {MOST_BACKGROUNDS} backgrounds are taken.")
+                _offer_background(library, PurePosixPath(path).name, files[path]())
+                offered += 1
+        dataset.finish(found.left_out, offered, precondition)
+    return get_dataset(library.workspace, dataset.id)
+
+
+def copy_shared_dataset(visitor: Workspace, dataset_id: str) -> Dataset:
+    """The visitor's own copy, which is made only once."""
+    original = get_dataset(sharer(visitor, dataset_id), dataset_id)
+
+    def make() -> Dataset:
+        pairs = original.pairs()
+        with _building(
+            visitor, "imported", original.name, original.meaning, original.doubt
+        ) as copy:
+            ids = copy.add_pairs(
+                replace(one, mask=partial(original.first_mask, one)) for one in pairs
+            )
+            for pair, pair_id in zip(pairs, ids, strict=True):
+                if pair.drawn:
+                    copy.replace_mask(copy.pair(pair_id), pair.mask())
+            copy.finish({}, backgrounds=0, copy_of=dataset_id)
+        return copy
+
+    return find_or_make(lambda: find_dataset_copy(visitor, dataset_id), make)
+
+
+def all_datasets(library: Library) -> list[Dataset]:
+    """The workspace's datasets; the generated one is made when first asked for."""
+    with _generating:
+        if all(dataset.origin != "generated" for dataset in list_datasets(library.workspace)):
+            import_dataset(library, GENERATED_NAME, generated_files(), "generated")
+    return list_datasets(library.workspace)
+
+
+def confirm_meaning(dataset: Dataset, meaning: Meaning, precondition: Precondition) -> None:
+    if meaning.keys() != dataset.meaning.keys():
+        raise InputError(f"Give a role for each of these values: {', '.join(dataset.meaning)}.")
+    if "foreground" not in meaning.values():
+        raise InputError("At least one value must be the foreground.")
+    dataset.save_meaning({value: meaning[value] for value in dataset.meaning}, precondition)
+
+
+def library_copy(library: Library, dataset: Dataset, pair: Pair) -> str:
+    """The id of the pair's photo in the library."""
+    if image_id := linked_image(dataset, pair):
+        return image_id
+    image = library.copy(pair.id, pair.name, pair.photo)
+    link_image(image, pair.id)
+    return image.id
+
+
+def save_as_truth(library: Library, image: StoredImage, precondition: Precondition) -> Dataset:
+    """A dataset's photo gets the selection in place of its mask; any other joins the drawn set."""
+    selected = Selection.of(library, image).check(precondition).mask
+    if not selected.any():
+        raise InputError("Nothing is selected. Select the subject first.")
+    mask, workspace = encode(selected).content, library.workspace
+    with _drawing:
+        if linked := linked_pair(image):
+            dataset, pair = linked
+            dataset.replace_mask(pair, mask)
+        else:
+            dataset, photo = (
+                _drawn_dataset(workspace),
+                partial(read_stored, workspace.store, image.id),
+            )
+            link_image(
+                image,
+                *dataset.add_pairs([Pair(image.name, image.size, photo, lambda: mask, USUAL)]),
+            )
+    return get_dataset(workspace, dataset.id)
+
+
+@contextmanager
+def _building(
+    workspace: Workspace, origin: DatasetOrigin, name: str, meaning: Meaning, doubt: str = ""
+) -> Iterator[Dataset]:
+    dataset = begin_dataset(workspace, origin, name, meaning, doubt)
+    try:
+        yield dataset
+    except BaseException:
+        dataset.delete()
+        raise
+
+
+def _drawn_dataset(workspace: Workspace) -> Dataset:
+    for dataset in list_datasets(workspace):
+        if dataset.origin == "drawn":
+            return dataset
+    meaning = {value: USUAL[value] for value in ("0", "255")}
+    with _building(workspace, "drawn", DRAWN_NAME, meaning) as dataset:
+        dataset.finish({}, 0)
+    return dataset
+
+
+def _offer_background(library: Library, name: str, content: bytes) -> None:
+    namesakes = (one for one in list_images(library.workspace, "background") if one.name == name)
+    if all(read_stored(library.workspace.store, one.id) != content for one in namesakes):
+        library.add(io.BytesIO(content), name, "background")

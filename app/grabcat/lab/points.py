@@ -1,0 +1,59 @@
+"""What the lab clusters: a few thousand distinct, weighted points."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from grabcat.clustering.distinct import distinct_points
+from grabcat.imaging.pixels import Size, on_white
+from grabcat.imaging.resize import resize_nearest
+from grabcat.lab.point_sets import PLANE
+from grabcat.runtime.arrays import Floats, Ints, Pixels
+
+PICTURE_SIDE = 600
+MOST_POINTS = 10_000
+
+# How wide a range of each channel one point may stand for. The last always leaves few enough.
+_COLOUR_STEPS = (1, 2, 3, 4, 5, 6, 8, 12, 16)
+_COLOUR_STEPS_WITH_POSITION = (32, 64, 128, 256)
+
+
+class WeightedPoints(NamedTuple):
+    points: Floats  # (n, d): x, y in a plane; r, g, b in a picture, then perhaps x, y
+    weights: Floats  # (n,) how many members each stands for
+    members: Ints  # the point of each pixel, row by row, or of each dot in the plane
+    size: Size
+    scatter: float = 0  # the part of J that lies within the points, the same for any centres
+
+    @property
+    def axes(self) -> int:
+        return int(self.points.shape[1])
+
+
+def plane_points(dots: Floats) -> WeightedPoints:
+    return WeightedPoints(*distinct_points(dots.clip(0, PLANE)), PLANE)
+
+
+def picture_points(pixels: Pixels, position: bool) -> WeightedPoints:
+    """Pixels that are nearly alike travel together, as one point at their mean.
+
+    That bounds the cost of a run, and with `scatter` J is still exact for the pixels.
+    """
+    size = Size.of(pixels).within(PICTURE_SIDE)
+    # Smooth shrinking would blend in colours that the picture does not have.
+    colours = on_white(resize_nearest(pixels, size)).reshape(-1, 3)
+    values, cells = colours.astype(np.float64), np.empty((size.pixels, 0), int)
+    if position:
+        places = np.indices(size.shape)[::-1].reshape(2, -1).T
+        values = np.c_[values, places * (255 / max(size))]
+        cells = places // math.ceil(max(size) / math.isqrt(MOST_POINTS))
+    for step in _COLOUR_STEPS_WITH_POSITION if position else _COLOUR_STEPS:
+        keys = np.ascontiguousarray(np.c_[colours // np.uint16(step), cells])
+        _, weights, members = distinct_points(keys)
+        if len(weights) <= MOST_POINTS:
+            break
+    points = np.stack([np.bincount(members, axis) / weights for axis in values.T], axis=1)
+    return WeightedPoints(
+        points, weights, members, size, float(((values - points[members]) ** 2).sum())
+    )

@@ -1,0 +1,1 @@
+"""From a hard mask to a cut-out with soft edges."""

@@ -1,0 +1,100 @@
+"""The first stage of matting, on a picture of about half a megapixel.
+
+The colours on either side of the mask's edge give each pixel a first alpha. That shows how furry
+each stretch of the edge is, which sets the band's width, and how closely the mask follows the
+photo's own edge, which sets how far it is believed. Closed-form matting then reconciles the two.
+"""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from grabcat.imaging.pixels import Size
+from grabcat.imaging.smoothing import blur, local_mean, stretch
+from grabcat.matting.closed_form import solve_alpha
+from grabcat.runtime.arrays import Floats, Mask
+
+USUAL_PIXELS = 500_000
+# In pixels of a picture of that size.
+_WIDEST_BAND = 26
+_COLOUR_REACH = 9
+_EDGE_REACH = 24
+
+_GRAIN = 3e-5  # the least variance that a colour is taken to have
+_DOUBTFUL_SEPARATION = 70  # squared deviations between the sides' colours at which trust is half
+_DOUBTFUL_MISFIT = 0.2  # contradiction along the mask's edge at which belief in it is half
+
+
+class RoughMatte(NamedTuple):
+    alpha: Floats
+    band: Mask  # where alpha was estimated
+    slopes: Floats  # (h, w, 3): how alpha changes with colour; less where that is doubtful
+
+
+def rough_matte(colours: Floats, mask: Mask, visible: Mask) -> RoughMatte:
+    unit = max(0.4, float(np.sqrt(mask.size / USUAL_PIXELS)))
+    inside, outside = mask & visible, visible & ~mask
+    depth = np.where(mask, _distance_to(outside), _distance_to(inside))
+    line, trust = _colour_line(colours, inside, outside, depth / unit, _COLOUR_REACH * unit)
+    seen = sharpen(np.einsum("yxc,yxc->yx", colours, line[..., :3]) + line[..., 3], 1.12)
+
+    def along_edge(values: Floats, weights: Floats) -> Floats:
+        return stretch(local_mean(values[..., None], weights, _EDGE_REACH * unit), Size.of(mask))
+
+    hard = mask.astype(np.float32)
+    contradiction = ((1 - 2 * seen) * (2 * hard - 1)).clip(0)
+    belief = 1 / (1 + (along_edge(contradiction, (depth < 1.2) * trust**2) / _DOUBTFUL_MISFIT) ** 4)
+    furriness = along_edge(4 * seen * (1 - seen), (depth < 8 * unit) * trust)
+    width = _WIDEST_BAND * unit * (furriness / 0.3).clip(0.45, 1)
+
+    band = (depth < width) & visible
+    by_mask = (
+        0.003 + 0.27 * (depth / width).clip(0, 1) ** 2 + belief * (0.06 + 0.1 * np.exp(-depth))
+    )
+    by_colour = 0.1 * trust
+    filled = blur(hard, 2) / np.maximum(blur(visible.astype(np.float32), 2), 1e-6)
+    softened = belief * blur(hard, 0.8) + (1 - belief) * filled
+    prior = np.where(band, (by_mask * softened + by_colour * seen) / (by_mask + by_colour), hard)
+    alpha = sharpen(solve_alpha(colours, prior, by_mask + by_colour, band, 1e-3, 15), 1.1)
+    return RoughMatte(_side_with(mask, alpha, belief), band, line[..., :3] * trust[..., None])
+
+
+def sharpen(alpha: Floats, gain: float) -> Floats:
+    """Stretch about a half, so that nearly clear and nearly solid become exactly so."""
+    return ((alpha - 0.5) * gain + 0.5).clip(0, 1)
+
+
+def _side_with(mask: Mask, alpha: Floats, belief: Floats) -> Floats:
+    """As far as the mask is believed, keep alpha on its side of a half."""
+    obedient = np.where(mask, np.maximum(alpha, 0.55), np.minimum(alpha, 0.45))
+    return np.asarray(alpha + (obedient - alpha) * belief)
+
+
+def _distance_to(area: Mask) -> Floats:
+    return np.asarray(cv2.distanceTransform((~area).view(np.uint8), cv2.DIST_L2, 3)).clip(0, 1e4)
+
+
+def _colour_line(
+    colours: Floats, inside: Mask, outside: Mask, depth: Floats, reach: float
+) -> tuple[Floats, Floats]:
+    """Fisher's discriminant between the colours nearby on either side, scaled to give 0 for the
+    background's mean and 1 for the foreground's; and how far to trust it, from 0 to 1."""
+    sureness = ((depth - 3) / 6).clip(0.01, 1) ** 2
+    means, spread = [], np.eye(3, dtype=np.float32) * _GRAIN
+    for side in (inside, outside):
+        weights = sureness * side
+        mean = local_mean(colours, weights, reach)
+        products = [
+            local_mean(colours, weights * colours[..., c], reach) * mean[..., c, None]
+            for c in range(3)
+        ]
+        spread = spread + (np.stack(products, axis=2) - mean[..., None] * mean[:, :, None]) / 2
+        means.append(mean)
+    gap = means[0] - means[1]
+    direction = np.linalg.solve(spread, gap[..., None])[..., 0]
+    separation = np.abs(np.einsum("yxc,yxc->yx", direction, gap)) + np.float32(1e-6)
+    direction /= separation[..., None]
+    line = np.dstack([direction, -np.einsum("yxc,yxc->yx", direction, means[1])])
+    trust = separation / (separation + _DOUBTFUL_SEPARATION)
+    return stretch(line, Size.of(inside)), stretch(trust, Size.of(inside))

@@ -1,0 +1,1 @@
+"""The pictures that come with GrabCat, most of them drawn by code."""

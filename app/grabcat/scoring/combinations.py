@@ -1,0 +1,66 @@
+"""The settings that a sweep tries."""
+
+import math
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import product
+
+from grabcat.runtime.errors import TooLargeError
+from grabcat.segmentation.settings import Settings
+
+BASE_PRESET = "course"
+MOST_COMBINATIONS = 600  # each seed counts
+TOO_MANY_COMBINATIONS = (
+    f"That makes over {MOST_COMBINATIONS} combinations, counting each seed. Choose fewer values."
+)
+
+_BOTH = {"features": "rgb,xy"}
+_SMALL = _BOTH | {"max_pixels": 10_000}
+_HAC = _SMALL | {"method": "hac"}
+# Each differs from another in one parameter alone, so every effect can be read off directly.
+_HOMEWORK: list[Mapping[str, object]] = [
+    {},
+    {"features": "xy"},
+    _BOTH,
+    {"normalize": "none"},
+    _BOTH | {"normalize": "none"},
+    _BOTH | {"k": 2},
+    _BOTH | {"k": 10},
+    _BOTH | {"resize": 0.1},
+    _SMALL,
+    _HAC,
+    _HAC | {"k": 10},
+    _HAC | {"features": "rgb"},
+    _HAC | {"linkage": "ward"},
+    _HAC | {"linkage": "ward", "k": 10},
+]
+_HOMEWORK_SEEDS = (0, 1, 2)
+
+
+def homework_sweep() -> list[Settings]:
+    return distinct({**fields, "seed": seed} for fields in _HOMEWORK for seed in _HOMEWORK_SEEDS)
+
+
+def every_combination(
+    values: Mapping[str, Sequence[object]], alternatives: Sequence[Mapping[str, object]] = ()
+) -> list[Settings]:
+    """Each choice of one value for each field, with each of the `alternatives`."""
+    axes = [[{name: value} for value in options] for name, options in values.items() if options]
+    axes += [[dict(fields) for fields in alternatives] or [{}]]
+    # Most of a product may be idle, as linkages are under k-means; this only bounds the work.
+    if math.prod(map(len, axes)) > 20 * MOST_COMBINATIONS:
+        raise TooLargeError(TOO_MANY_COMBINATIONS)
+    return distinct(
+        {name: value for option in choice for name, value in option.items()}
+        for choice in product(*axes)
+    )
+
+
+def distinct(choices: Iterable[Mapping[str, object]]) -> list[Settings]:
+    """Fill each in from the base preset, and drop those that differ only in idle fields."""
+    kept: dict[Hashable, Settings] = {}
+    for fields in choices:
+        settings = Settings.parse({"preset": BASE_PRESET, **fields})
+        kept.setdefault(settings.canonical(), settings)
+    if len(kept) > MOST_COMBINATIONS:
+        raise TooLargeError(TOO_MANY_COMBINATIONS)
+    return list(kept.values())

@@ -1,0 +1,29 @@
+"""A photo and its true mask."""
+
+import io
+from dataclasses import dataclass, field
+
+from grabcat.imaging.pixels import Size
+from grabcat.imaging.read import decode
+from grabcat.runtime.arrays import Pixels
+from grabcat.scoring.datasets.masks import Meaning, read_mask
+from grabcat.scoring.datasets.sources import Read
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Neither file is read until it is needed."""
+
+    name: str
+    size: Size
+    photo: Read = field(compare=False)
+    mask: Read = field(compare=False)
+    meaning: Meaning = field(compare=False)
+    id: str = ""  # if it is stored
+    drawn: str | None = None  # the id of a mask made in the studio, if that stands in for its own
+
+    def pixels(self) -> Pixels:
+        return decode(io.BytesIO(self.photo())).pixels
+
+    def truth(self) -> Pixels:
+        return read_mask(self.mask()).truth(self.meaning)

@@ -1,0 +1,91 @@
+"""The clustering methods on offer. An entry here appears in the page, the commands and the API."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from grabcat.clustering.hac import QUADRATIC_LINKAGES, hac
+from grabcat.clustering.kmeans import kmeans
+from grabcat.clustering.tree import Tree
+from grabcat.runtime.arrays import Ints
+
+if TYPE_CHECKING:
+    from grabcat.segmentation.points import Points
+    from grabcat.segmentation.settings import Settings
+
+_MOST_KMEANS_WORK = 2e11  # point-centre-channel products, about a minute at worst
+_MOST_QUADRATIC_PIXELS = 10_000
+_MOST_CHAINING_PIXELS = 50_000
+
+
+class Clusters(NamedTuple):
+    labels: Ints
+    tree: Tree | None = None
+
+
+class Cost(NamedTuple):
+    """What clustering single pixels takes."""
+
+    bytes_per_pixel: int
+    most_pixels: int
+    reason: str  # for that limit
+    bytes_per_pair: int = 0  # of points, if the distances between them are held
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    title: str
+    options: tuple[str, ...]  # the settings that it reads and some other method does not
+    cluster: Callable[["Points", "Settings"], Clusters]
+    cost: Callable[["Settings"], Cost]
+
+
+def _by_kmeans(points: "Points", settings: "Settings") -> Clusters:
+    options = settings.init, settings.seed, settings.max_iter, settings.restarts
+    return Clusters(kmeans(points.values, settings.k, *options).labels)
+
+
+def _kmeans_cost(settings: "Settings") -> Cost:
+    # Later iterations skip most points, so they count for little.
+    passes = settings.restarts * (min(settings.max_iter, 20) + settings.max_iter / 10)
+    work = passes * (settings.k + 10) * (settings.channels + 2)
+    most = int(_MOST_KMEANS_WORK / work)
+    return Cost(60 + 28 * settings.channels, most, "k-means with these settings")
+
+
+def _by_hac(points: "Points", settings: "Settings") -> Clusters:
+    def build() -> Tree:
+        return hac(points.values, settings.linkage, points.touching if settings.neighbors else None)
+
+    # One tree serves every k.
+    tree = points.stage("cluster", (settings.linkage, settings.neighbors), build)
+    return Clusters(tree.cut(settings.k), tree)
+
+
+def _hac_cost(settings: "Settings") -> Cost:
+    channels, linkage = settings.channels, f"{settings.linkage} linkage"
+    memory = 300 + 48 * channels
+    if settings.neighbors:
+        # Except under Ward, one cluster grows pixel by pixel and rescans its long border each time.
+        most = 1_000_000 if settings.linkage == "ward" else _MOST_CHAINING_PIXELS
+        return Cost(memory, most, f"{linkage} between neighbours")
+    if settings.linkage in QUADRATIC_LINKAGES:
+        return Cost(memory, _MOST_QUADRATIC_PIXELS, linkage, bytes_per_pair=4)
+    # A k-d tree prunes less with each dimension.
+    limits = [(5, 1_000_000), (10, 200_000), (20, 50_000), (math.inf, 20_000)]
+    most = next(pixels for most_channels, pixels in limits if channels <= most_channels)
+    return Cost(memory, most, f"{linkage} on {channels} channels")
+
+
+_BUILT_IN = [
+    Method("kmeans", "k-means", ("init", "restarts", "max_iter", "seed"), _by_kmeans, _kmeans_cost),
+    Method("hac", "HAC", ("linkage", "neighbors"), _by_hac, _hac_cost),
+]
+METHODS = {method.name: method for method in _BUILT_IN}
+
+
+def idle_options(name: str) -> set[str]:
+    """The settings that have no effect under this method."""
+    return {option for one in METHODS.values() for option in one.options} - {*METHODS[name].options}

@@ -1,0 +1,137 @@
+"""A selection's steps: which clicks stand, and redoing the steps without one of them."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from pydantic import TypeAdapter
+
+from grabcat.imaging.photo import Photo
+from grabcat.runtime.arrays import Mask
+from grabcat.runtime.cancel import check_cancelled
+from grabcat.runtime.errors import InputError, TooLargeError
+from grabcat.segmentation.settings import canonical
+from grabcat.selection.hints import Hint
+from grabcat.selection.operations import Operation, SmartClick
+
+Step = Mapping[str, Any]  # an operation, as it is stored
+
+# Taking back a click redoes the steps after it, so this bounds the wait.
+MOST_REDONE = 50
+_OPERATION: TypeAdapter[Operation] = TypeAdapter(Operation)
+BY_SEGMENTS = ("take", "remove")
+
+
+class StoredPixels(Protocol):
+    def mask_after(self, step: int) -> Mask: ...
+
+    def region_of(self, step: int) -> Mask | None: ...
+
+
+@dataclass(frozen=True)
+class History:
+    """Steps are numbered from 1."""
+
+    steps: tuple[Step, ...] = ()
+    clicks: Mapping[int, Hint] = field(default_factory=dict)  # those that stand, by their step
+
+    def extended(self, steps: Iterable[Step]) -> "History":
+        added, clicks = tuple(steps), dict(self.clicks)
+        for number, step in enumerate(added, len(self.steps) + 1):
+            if _starts_afresh(step):
+                clicks.clear()
+            if step["action"] == "click":
+                clicks[number] = Hint(step["points"], step["keep"])
+            elif step["action"] == "forget":
+                clicks.pop(step["step"], None)
+        return History(self.steps + added, clicks)
+
+    @property
+    def nbytes(self) -> int:
+        return 2000 * len(self.steps)
+
+    def resolved(self, click: SmartClick) -> SmartClick:
+        """Someone who points the learned model at a thing wants that, and not also the guess."""
+        if click.replace is not None:
+            return click
+        guessed = bool(self.steps) and self.steps[-1]["action"] == "guess"
+        return click.model_copy(
+            update={"replace": guessed and click.keep and click.model == "learned"}
+        )
+
+    def sources(self) -> tuple[list[Step], list[str]]:
+        """Since it was last cleared: a step for each segmentation drawn on, and the other tools."""
+        segmentations: dict[Hashable, Step] = {}
+        tools: dict[str, None] = {}
+        for step in self.steps:
+            if step["action"] == "clear":
+                segmentations, tools = {}, {}
+            elif step["action"] in BY_SEGMENTS:
+                segmentations[canonical(step["settings"])] = step
+            elif step["action"] != "split":
+                tools[step["action"]] = None
+        return list(segmentations.values()), list(tools)
+
+    def forgettable(self) -> dict[int, int]:
+        """The clicks that can be taken back, each with the step from which that must redo.
+
+        That is the click itself, unless its stored mask holds a click that was taken back later.
+        """
+        starts: dict[int, int] = {}
+        unplaced, forgotten, redone = [], set(), 0
+        for number in range(len(self.steps), 0, -1):
+            step = self.steps[number - 1]
+            if step["action"] == "forget":
+                forgotten.add(step["step"])
+            elif number in forgotten:
+                forgotten.remove(number)
+            else:
+                redone += 1
+            if redone > MOST_REDONE:
+                break
+            if number in self.clicks:
+                unplaced.append(number)
+            if not forgotten:
+                starts |= dict.fromkeys(unplaced, number)
+                unplaced = []
+        return dict(sorted(starts.items()))
+
+    def mask_without(self, click: int, photo: Photo, stored: StoredPixels) -> Mask:
+        if click not in self.clicks:
+            raise InputError(f"Step {click} is not a click that still stands.")
+        if not (start := self.forgettable().get(click)):
+            raise TooLargeError(
+                f"Only clicks among the last {MOST_REDONE} steps can be taken back. Click over it."
+            )
+        later = dict(enumerate(self.steps[start - 1 :], start))
+        skipped = {click, *(step["step"] for step in later.values() if step["action"] == "forget")}
+        hints = [hint for number, hint in self.clicks.items() if number < start]
+        mask = stored.mask_after(start - 1)
+        for number, step in later.items():
+            check_cancelled()
+            if number in skipped or step["action"] in ("forget", "split"):
+                continue
+            if (region := _region(number, step, stored)) is not None:
+                mask[region] = step["action"] != "remove"
+            else:
+                fields = {name: value for name, value in step.items() if name != "provenance"}
+                _OPERATION.validate_python(fields).apply(mask, photo, hints)
+            if number in self.clicks:
+                hints.append(self.clicks[number])
+        return mask
+
+
+def plugin_digests(steps: Iterable[Step]) -> list[str]:
+    return sorted({one for step in steps for one in step.get("provenance", {}).get("plugins", ())})
+
+
+def _starts_afresh(step: Step) -> bool:
+    return step["action"] in ("clear", "invert", "guess") or bool(step.get("replace"))
+
+
+def _region(number: int, step: Step, stored: StoredPixels) -> Mask | None:
+    region = stored.region_of(number)
+    if region is None and step["action"] in BY_SEGMENTS:
+        # Store format 1 kept only the masks, which still tell what the step changed.
+        return stored.mask_after(number) ^ stored.mask_after(number - 1)
+    return region

@@ -1,0 +1,1 @@
+"""Use cases for photos: keeping, segmenting, selecting, exporting and composing."""

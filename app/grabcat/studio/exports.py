@@ -1,0 +1,103 @@
+"""The pictures made from a photo: views of its segments, its mask, its cut-out, its composite."""
+
+from typing import Literal
+
+import numpy as np
+
+from grabcat.compose.scene import Scene, box_round, largest_canvas
+from grabcat.imaging.photo import Photo
+from grabcat.imaging.pixels import Size
+from grabcat.imaging.resize import resize_nearest, resize_smoothly
+from grabcat.imaging.write import Encoded, encode_for_screen
+from grabcat.matting.matte import memory_to_matte
+from grabcat.runtime.arrays import Pixels
+from grabcat.segmentation.pipeline import segment_photo
+from grabcat.segmentation.settings import Settings
+from grabcat.segmentation.views import render
+from grabcat.selection.masks import unpack_mask
+from grabcat.store.images import StoredImage
+from grabcat.store.selections import StoredSelection
+from grabcat.studio.library import Library
+
+Export = Literal["composite", "cutout", "mask"]
+
+PREVIEW_SIDE = 1000
+CANVAS_BYTES = 12  # for each pixel: the canvas, the background under it, and the file
+_MASK_BYTES = 4
+# A larger cut-out would push its own photo out of the cache.
+_MOST_CACHED_PIXELS = 25_000_000
+
+
+def screen_view(photo: Photo, settings: Settings, view: str, segment: int = 0) -> Encoded:
+    def draw() -> Encoded:
+        return encode_for_screen(render(segment_photo(photo, settings), view, segment, screen=True))
+
+    return photo.derived(("view", settings, view, segment), draw)
+
+
+def export(
+    library: Library,
+    image: StoredImage,
+    kind: Export,
+    screen: bool = False,
+    longest_side: int | None = None,
+    crop: bool = False,
+) -> Pixels:
+    """For a `screen`, it is made quickly from a small copy of the photo."""
+    copy_side = min(longest_side or PREVIEW_SIDE, PREVIEW_SIDE) if screen else None
+    longest_side = copy_side or longest_side
+    if kind == "composite":
+        return scene_of(library, image, copy_side).draw(longest_side, crop)
+    if kind == "cutout":
+        pixels = cutout_of(library, image, copy_side)
+        alpha = pixels[..., 3]
+    else:
+        pixels = alpha = unpack_mask(StoredSelection.of(image).packed, image.size) * np.uint8(255)
+    if crop and alpha.any():
+        pixels = pixels[box_round(alpha)]
+    resize = resize_smoothly if kind == "cutout" else resize_nearest
+    size = Size.of(pixels)
+    return resize(pixels, size.within(longest_side) if longest_side else size)
+
+
+def memory_to_export(
+    library: Library, image: StoredImage, kind: Export, screen: bool = False
+) -> int:
+    if kind == "mask":
+        return _MASK_BYTES * image.size.pixels
+    size = image.size.within(PREVIEW_SIDE) if screen else image.size
+    memory = max(library.photo(image).memory(1), memory_to_matte(size))
+    if kind == "cutout":
+        return memory
+    background = library.background(image.background)
+    if not isinstance(background, Photo):
+        return memory + CANVAS_BYTES * size.pixels
+    if image.finish.frame == "background" and not screen:
+        size = largest_canvas(size, background.size)
+    return memory + background.memory() + CANVAS_BYTES * size.pixels
+
+
+def cutout_of(library: Library, image: StoredImage, side: int | None = None) -> Pixels:
+    """RGBA of the photo, or of a copy that is at most `side` long."""
+    selection, photo = StoredSelection.of(image), library.photo(image)
+    pixels = _pixels(photo, side)
+    size = Size.of(pixels)
+
+    def cut() -> Pixels:
+        mask = unpack_mask(selection.packed, image.size)
+        return image.finish.cut(pixels, resize_nearest(mask, size))
+
+    if size.pixels > _MOST_CACHED_PIXELS:
+        return cut()
+    return photo.derived(("cut-out", selection.position.revision, image.finish.edges, size), cut)
+
+
+def scene_of(library: Library, image: StoredImage, side: int | None = None) -> Scene:
+    chosen = library.background(image.background)
+    background = _pixels(chosen, side) if isinstance(chosen, Photo) else chosen
+    pixels = _pixels(library.photo(image), side)
+    return image.finish.stage(pixels, cutout_of(library, image, side), background)
+
+
+def _pixels(photo: Photo, side: int | None) -> Pixels:
+    return photo.resized(photo.size.within(side)) if side else photo.pixels

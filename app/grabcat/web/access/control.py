@@ -1,0 +1,118 @@
+"""Deciding whose request this is, before any of its body is read."""
+
+from contextvars import ContextVar
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from fastapi import Depends, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from grabcat.runtime.errors import ForbiddenError
+from grabcat.store.folder import Store, Workspace
+from grabcat.store.members import Members, same_secret
+from grabcat.store.quota import check_room
+from grabcat.web.access.addresses import is_loopback
+from grabcat.web.access.phone import FROM_PHONE_LISTENER, PhoneListener
+
+Role = Literal["alone", "phone", "teacher", "visitor", "stranger"]
+
+# For the masthead, which every page has.
+current_role: ContextVar[Role] = ContextVar("role", default="stranger")
+
+_OPEN_PATHS = ("/static/", "/enter/")
+_PROXY_HEADERS = (
+    "forwarded",
+    "via",
+    "x-forwarded-for",
+    "x-forwarded-host",
+    "x-forwarded-proto",
+    "x-real-ip",
+)
+_YEAR = 365 * 24 * 3600
+
+
+class AccessControl:
+    def __init__(self, store: Store, classroom_url: str | None) -> None:
+        self.classroom_url = classroom_url
+        self.members, self.phone = Members(store), PhoneListener()
+        self._owner = store.owner
+        # Browsers share cookies between ports, where another GrabCat may be.
+        self._cookie = f"grabcat-{store.owner.id[:8]}"
+
+    async def check(self, request: Request) -> None:
+        """Note the request's workspace and role in its state, or raise."""
+        workspace, role = self._identify(request)
+        request.state.workspace, request.state.role = workspace, role
+        current_role.set(role)
+        path, length = request.scope["path"], request.headers.get("content-length", "")
+        if workspace is None and path != "/healthz" and not path.startswith(_OPEN_PATHS):
+            raise ForbiddenError(
+                "You need a link to come in. Ask your teacher for it, or open your personal one."
+                if self.classroom_url
+                else "Press “Use my phone” on your computer and scan the code."
+            )
+        if workspace and length.isdigit() and int(length) > 2**20:
+            await run_in_threadpool(check_room, workspace, int(length))
+
+    def link(self, secret: str) -> str:
+        return f"{self.classroom_url or self.phone.url}/enter/{secret}"
+
+    @property
+    def join_link(self) -> str:
+        return self.link(self.members.join_secret)
+
+    @property
+    def unreachable(self) -> bool:
+        """Whether the class's links lead nowhere from any other device."""
+        return is_loopback(urlsplit(self.classroom_url or "").hostname or "")
+
+    def holder_of(self, secret: str) -> Workspace | None:
+        if self.classroom_url:
+            return self.members.workspace_of(secret)
+        return self._owner if self.phone.url and same_secret(secret, self.phone.secret) else None
+
+    def remember(self, response: Response, request: Request, secret: str) -> None:
+        # The teacher may come by plain HTTP to a server that others reach through HTTPS.
+        secure = request.headers.get("x-forwarded-proto") == "https"
+        response.set_cookie(self._cookie, secret, _YEAR, httponly=True, secure=secure)
+
+    def _identify(self, request: Request) -> tuple[Workspace | None, Role]:
+        if not self.classroom_url and not request.scope.get(FROM_PHONE_LISTENER):
+            _check_local(request)
+            return self._owner, "alone"
+        workspace = self.holder_of(request.cookies.get(self._cookie, ""))
+        if workspace is None:
+            return None, "stranger"
+        if not self.classroom_url:
+            return workspace, "phone"
+        return workspace, "teacher" if workspace.is_owner else "visitor"
+
+
+def _check_local(request: Request) -> None:
+    """With no login, nothing may come from beyond this machine or through a name that another site
+    could point at it."""
+    # Without further set-up nginx adds no header, but speaks HTTP/1.0, as no browser does.
+    proxied = request.scope["http_version"] == "1.0" or any(
+        name in request.headers for name in _PROXY_HEADERS
+    )
+    if proxied or not is_loopback(request.url.hostname or ""):
+        raise ForbiddenError(
+            "Without a login, GrabCat answers only at the address that it printed. To serve others "
+            "or use a proxy, start it with --classroom."
+        )
+
+
+async def _access(request: Request) -> AccessControl:
+    access: AccessControl = request.app.state.access
+    return access
+
+
+AccessDep = Annotated[AccessControl, Depends(_access)]
+
+
+def only(role: Role, message: str) -> Any:
+    async def check(request: Request) -> None:
+        if request.state.role != role:
+            raise ForbiddenError(message)
+
+    return Depends(check)

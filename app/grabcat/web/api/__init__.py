@@ -1,1 +1,0 @@
-"""The JSON API, which the pages' scripts use too."""

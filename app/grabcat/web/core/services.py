@@ -1,0 +1,46 @@
+"""What one running server shares between its requests."""
+
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+
+from grabcat.experiments.sweeps import Sweeps
+from grabcat.models.download import Download
+from grabcat.runtime.assets import ModelSource
+from grabcat.runtime.cache import Cache
+from grabcat.runtime.scheduler import Scheduler
+from grabcat.store.datasets import remove_incomplete
+from grabcat.store.folder import Store, Workspace
+from grabcat.studio.library import Library
+from grabcat.web.core.warm_up import warm_up
+
+JOB_MEMORY = 2**30
+CACHE_BYTES = 768 * 2**20
+
+
+class Services:
+    def __init__(self, data_dir: Path, address: str, model_folder: Path | None) -> None:
+        self.cache, self.scheduler = Cache(CACHE_BYTES), Scheduler(JOB_MEMORY)
+        self.store = Store(data_dir, address, on_delete=self.cache.forget)
+        self.models = ModelSource(model_folder, may_download=False)
+        self.download = Download(self.models)
+        self.sweeps = Sweeps(self.store, self.scheduler, self.models)
+        self.import_progress: dict[str, float] = {}  # the share done, by workspace
+        self._compiler: Future[None] | None = None
+
+    @property
+    def compiling(self) -> bool:
+        return self._compiler is not None and not self._compiler.done()
+
+    def library(self, workspace: Workspace) -> Library:
+        return Library(workspace, self.cache, self.models)
+
+    def start(self) -> None:
+        self._compiler = self.scheduler.submit(partial(warm_up, self.cache))
+        remove_incomplete(self.store)
+        self.sweeps.resume_all()
+
+    def close(self) -> None:
+        self.scheduler.close()
+        self.sweeps.join()
+        self.store.close()

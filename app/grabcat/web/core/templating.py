@@ -1,0 +1,70 @@
+"""Rendering pages and fragments, and the addresses of their static files."""
+
+import operator
+import zlib
+
+import segno
+from fastapi.responses import HTMLResponse
+from fastapi.staticfiles import StaticFiles
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from grabcat.imaging.pixels import hex_colour
+from grabcat.imaging.read import FORMAT_NAMES, MOST_BYTES, TOO_MANY_BYTES
+from grabcat.runtime.assets import ASSETS
+from grabcat.runtime.wording import duration, file_size
+from grabcat.segmentation.wording import departures, option_title
+from grabcat.web.access.control import current_role
+
+_FOLDER = ASSETS / "static"
+_STAMPS = [(path.name, path.stat().st_mtime_ns) for path in sorted(_FOLDER.rglob("*.*"))]
+
+# The address changes with the files, so browsers never need to ask for one twice.
+STATIC_URL = f"/static/{zlib.crc32(repr(_STAMPS).encode()):08x}"
+
+
+def static_files() -> StaticFiles:
+    return StaticFiles(directory=_FOLDER)
+
+
+def module_urls(folder: str) -> list[str]:
+    """Pages name all their scripts up front, so the browser need not find them import by import."""
+    paths = sorted((_FOLDER / "js" / folder).glob("*.js"))
+    return [f"{STATIC_URL}/js/{folder}/{path.name}" for path in paths]
+
+
+def _qr_code(text: str) -> Markup:
+    code = segno.make_qr(text, error="L")
+    return Markup(code.svg_inline(omitsize=True, light="#fff", border=3))
+
+
+templates = Environment(
+    loader=FileSystemLoader(ASSETS / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.globals.update(
+    role=current_role.get,
+    static=STATIC_URL,
+    modules=module_urls,
+    format_names=FORMAT_NAMES,
+    most_bytes=MOST_BYTES,
+    too_many_bytes=TOO_MANY_BYTES,
+)
+templates.tests["contains"] = operator.contains
+templates.filters.update(
+    qr_code=_qr_code,
+    bytes=lambda size: f"{size / 2**30:.1f} GB" if size >= 2**30 else f"{size / 2**20:.0f} MB",
+    departures=departures,
+    option_title=option_title,
+    hex=hex_colour,
+    percent=lambda share: f"{share:.0%}" if share >= 0.0095 else "<1%",
+    duration=duration,
+    file_size=file_size,
+)
+
+
+def page(template: str, status: int = 200, /, **context: object) -> HTMLResponse:
+    return HTMLResponse(templates.get_template(template).render(context), status)

@@ -1,0 +1,117 @@
+"""Reading and changing a photo's selection."""
+
+from typing import Annotated
+
+import numpy as np
+from fastapi import APIRouter, Body
+from pydantic import BaseModel, Field
+
+from grabcat.imaging.pixels import Size
+from grabcat.imaging.resize import resize_nearest
+from grabcat.runtime.arrays import Mask
+from grabcat.segmentation.settings import Settings
+from grabcat.selection.operations import (
+    Change,
+    SmartClick,
+)
+from grabcat.studio.selecting import Selection, change_selection, memory_to_change, with_settings
+from grabcat.web.core.dependencies import ImageDep, LibraryDep, PreconditionDep
+from grabcat.web.core.jobs import JobsDep
+from grabcat.web.core.responses import run_starts
+
+api = APIRouter(prefix="/images/{image_id}/selection", tags=["selection"])
+
+
+class ScreenMask(BaseModel):
+    width: int
+    height: int
+    runs: list[int] = Field(description="Lengths, row by row: unselected, selected, unselected...")
+
+    @classmethod
+    def of(cls, mask: Mask, size: Size) -> "ScreenMask":
+        small = resize_nearest(mask, size)
+        runs = np.diff(run_starts(small), append=small.size).tolist()
+        return cls(width=size.width, height=size.height, runs=[0] * int(small[0, 0]) + runs)
+
+
+class StandingClick(BaseModel):
+    step: int
+    point: tuple[int, int]
+    keep: bool
+
+
+class SelectionInfo(BaseModel):
+    revision: int
+    pixels: int = Field(description="How many of the photo's pixels are selected.")
+    can_undo: bool
+    can_redo: bool
+    begun: bool = Field(description="Whether anything has ever been selected or cleared.")
+    clicks: list[StandingClick] = Field(description="Those that `forget` can take back.")
+    settings: Settings | None = Field(
+        None,
+        description="The photo's, if a split has just been made or undone.",
+        exclude_if=lambda settings: settings is None,
+    )
+    screen: ScreenMask | None = Field(None, exclude_if=lambda screen: screen is None)
+
+    @classmethod
+    def of(cls, selection: Selection, screen: bool) -> "SelectionInfo":
+        history, (revision, step, last) = selection.history, selection.stored.position
+        clicks = {number: history.clicks[number] for number in history.forgettable()}
+        return cls(
+            revision=revision,
+            pixels=int(np.count_nonzero(selection.mask)),
+            can_undo=step > 0,
+            can_redo=step < last,
+            begun=step < last or any(one["action"] != "split" for one in history.steps),
+            clicks=[
+                StandingClick(step=number, point=hint.points[0], keep=hint.keep)
+                for number, hint in clicks.items()
+            ],
+            settings=selection.new_settings,
+            screen=ScreenMask.of(selection.mask, selection.photo.screen_size) if screen else None,
+        )
+
+
+@api.get("")
+async def get_selection(
+    library: LibraryDep, image: ImageDep, jobs: JobsDep, screen: bool = False
+) -> SelectionInfo:
+    return await jobs.run(
+        lambda: SelectionInfo.of(Selection.of(library, image), screen), image.size.pixels
+    )
+
+
+@api.post("")
+async def post_change(
+    library: LibraryDep,
+    image: ImageDep,
+    jobs: JobsDep,
+    precondition: PreconditionDep,
+    change: Annotated[Change, Body(discriminator="action")],
+    screen: bool = False,
+) -> SelectionInfo:
+    """Add a step, undo or redo."""
+    change = with_settings(change, image)
+
+    def work() -> SelectionInfo:
+        selection = precondition.once(
+            library.workspace.database,
+            lambda: change_selection(library, image, change, precondition),
+            lambda _: Selection.of(library, image),
+        )
+        return SelectionInfo.of(selection, screen)
+
+    return await jobs.edit(work, memory_to_change(library.photo(image), change))
+
+
+@api.post("/preview")
+async def preview_click(
+    library: LibraryDep, image: ImageDep, jobs: JobsDep, click: SmartClick
+) -> ScreenMask:
+    """What a click would add or remove. Nothing is stored."""
+    photo = library.photo(image)
+    return await jobs.run(
+        lambda: ScreenMask.of(Selection.of(library, image).preview(click), photo.screen_size),
+        memory_to_change(photo, click),
+    )

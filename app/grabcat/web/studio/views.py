@@ -1,0 +1,102 @@
+"""The studio, where one photo is segmented, selected from and composited."""
+
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
+
+from grabcat.clustering.dendrogram import dendrogram
+from grabcat.models.download import ModelStatus
+from grabcat.runtime.errors import InputError
+from grabcat.segmentation.pipeline import memory_to_segment, segment_photo
+from grabcat.segmentation.settings import DEFAULT_SETTINGS, Settings
+from grabcat.segmentation.views import FALSE_COLOURS, VIEWS
+from grabcat.store.datasets import has_evaluated
+from grabcat.store.images import StoredImage
+from grabcat.store.pins import list_pins
+from grabcat.store.selections import StoredSelection
+from grabcat.web.core.dependencies import ImageDep, LibraryDep
+from grabcat.web.core.jobs import JobsDep
+from grabcat.web.core.templating import page
+from grabcat.web.library.views import background_choices
+from grabcat.web.studio.model import ModelStatusDep
+from grabcat.web.studio.segmentation import settings_in_query
+from grabcat.web.studio.settings_form import FormSettings, form_context, matching_preset
+
+pages = APIRouter(prefix="/studio/{image_id}")
+
+Mode = Literal["segment", "cutout"]
+
+_DENDROGRAM_LEAVES = 40
+
+
+@pages.get("")
+def studio(
+    request: Request, image: ImageDep, model: ModelStatusDep, mode: Mode | None = None
+) -> Response:
+    """Opens in the mode last chosen, unless the query names one or gives settings."""
+    remembered = "segment" if request.query_params else request.cookies.get("mode")
+    shared = {"image": image, "model": model} | background_choices(
+        image.workspace, image.background
+    )
+    if (mode or remembered) == "cutout":
+        shared |= {"notices": image.notices, "homework": has_evaluated(image.workspace)}
+        return page("studio/cutout.html", **shared)
+    return page("studio/segment.html", **_segment_context(request, image, model), **shared)
+
+
+def _segment_context(request: Request, image: StoredImage, model: ModelStatus) -> dict[str, object]:
+    """Settings in the query open that segmentation, and are kept once something is changed."""
+    notices = image.notices
+    try:
+        settings = settings_in_query(request, image)
+    except InputError as error:
+        settings = DEFAULT_SETTINGS
+        notices = [*notices, f"The default settings are shown, not those asked for. {error}"]
+    return form_context(settings, model) | {
+        # The default segments are quick, so they come with the page, ahead of its scripts.
+        "fresh": settings == DEFAULT_SETTINGS
+        and image.saved_settings == DEFAULT_SETTINGS.model_dump(mode="json"),
+        "undecided": not request.query_params and "mode" not in request.cookies,
+        "notices": notices,
+        "views": {name: view for name, view in VIEWS.items() if name != "labels"},
+        "pins": list_pins(image),
+    }
+
+
+@pages.get("/stamp")
+def stamp(image: ImageDep) -> Response:
+    """Text that changes whenever anything in the studio does."""
+    revision = StoredSelection.of(image).position.revision
+    return PlainTextResponse(f"{revision} {image.choices_revision} {image.background}")
+
+
+@pages.get("/preset")
+def preset_form(
+    image: ImageDep, model: ModelStatusDep, preset: str, k: int | None = None
+) -> Response:
+    settings = Settings.parse({"preset": preset} | ({"k": k} if k else {}))
+    return page("studio/settings.html", image=image, model=model, **form_context(settings, model))
+
+
+@pages.get("/result")
+async def result(
+    library: LibraryDep, image: ImageDep, jobs: JobsDep, settings: FormSettings
+) -> Response:
+    photo = library.photo(image)
+    segmentation = await jobs.run(
+        lambda: segment_photo(photo, settings), memory_to_segment(photo, settings)
+    )
+    # Once a segment is split, the segments are no longer a cut of the tree.
+    tree = None if settings.split else segmentation.tree
+    leaves = max(_DENDROGRAM_LEAVES, settings.k + 8)
+    branches = await jobs.quick(lambda: dendrogram(tree, leaves)) if tree else None
+    leaf_labels = segmentation.point_labels[branches.leaves if branches else []]
+    return page(
+        "studio/result.html",
+        result=segmentation,
+        preset=matching_preset(settings),
+        false_colours=FALSE_COLOURS,
+        dendrogram=branches,
+        leaf_colours=segmentation.colors[leaf_labels],
+    )

@@ -1,0 +1,48 @@
+"""A stand-in for the model hub, on loopback."""
+
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from grabcat.models.weights import REVISION
+
+
+class Hub(ThreadingHTTPServer):
+    """Sends the first half of `file`, and the rest once `flowing` is set."""
+
+    def __init__(self, file, cache):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.content, self.status, self.requests = file.read_bytes(), 200, []
+        self.flowing = threading.Event()
+        self.env = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{self.server_port}",
+            "HF_HUB_CACHE": str(cache),
+            "GRABCAT_MODEL_DIR": "",
+        }
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+
+    def __exit__(self, *_):
+        self.flowing.set()
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.requests.append(self.headers)
+        self.send_response(self.server.status)
+        self.send_header("X-Repo-Commit", REVISION)
+        self.send_header("ETag", '"weights"')
+        self.send_header("Content-Length", len(self.server.content) * (self.server.status == 200))
+        self.end_headers()
+
+    def do_GET(self):
+        self.do_HEAD()
+        content = memoryview(self.server.content)
+        with suppress(ConnectionError):
+            self.wfile.write(content[: len(content) // 2])
+            self.server.flowing.wait(120)
+            self.wfile.write(content[len(content) // 2 :])
+
+    def log_message(self, *_):
+        pass
