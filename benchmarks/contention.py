@@ -89,10 +89,12 @@ def beside_a_sweep():
         files = {"file": zipped({"imgs/a.jpg": photo, "gt/a.png": mask})}
         dataset = visitor.client.post("/api/datasets", files=files).raise_for_status().json()["id"]
         sweep = f"/api/datasets/{dataset}/sweep"
-        visitor.client.post(sweep, json={"values": {"k": list(range(2, 200))}}).raise_for_status()
+        visitor.client.post(
+            sweep, json={"values": {"k": list(range(2, 200)), "seed": [0, 1, 2]}}
+        ).raise_for_status()
         time.sleep(2)
-        during = [visitor.export("mask") for _ in range(3)]
         assert visitor.client.get(sweep).json()["running"]
+        during = [visitor.export("mask") for _ in range(3)]
     row(
         "a 48 MP mask export: alone; slowest in a sweep",
         f"{duration(alone)}; {duration(max(during))}",

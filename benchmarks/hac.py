@@ -10,7 +10,8 @@ from scipy.spatial import KDTree
 
 import grabcat
 from benchmarks.inputs import points
-from benchmarks.measure import best_time, duration, row, table
+from benchmarks.measure import best_time, row, table
+from grabcat.runtime.wording import duration
 
 CASES = [
     *((linkage, 2000, 1.5) for linkage in ("centroid", "ward")),

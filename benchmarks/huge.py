@@ -4,8 +4,9 @@ import time
 
 from benchmarks.browser import warm_server
 from benchmarks.inputs import cat
-from benchmarks.measure import duration, row, table
+from benchmarks.measure import row, table
 from benchmarks.memory import peak_memory
+from grabcat.runtime.wording import duration
 from tests.pictures import to_bytes
 
 

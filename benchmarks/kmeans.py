@@ -13,7 +13,8 @@ from sklearn.metrics import pairwise_distances_argmin
 
 import grabcat
 from benchmarks.inputs import cat, points
-from benchmarks.measure import best_time, duration, row, table
+from benchmarks.measure import best_time, row, table
+from grabcat.runtime.wording import duration
 
 ITERATIONS = 20
 

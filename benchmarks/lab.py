@@ -3,7 +3,8 @@
 from statistics import median, quantiles
 
 from benchmarks.browser import browser_page, warm_server
-from benchmarks.measure import duration, row, table
+from benchmarks.measure import row, table
+from grabcat.runtime.wording import duration
 from tests.browser.lab import settle, spot
 
 INPUTS = {

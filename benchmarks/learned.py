@@ -11,8 +11,9 @@ from transformers import Sam2Model
 
 import grabcat
 from benchmarks.inputs import labelled
-from benchmarks.measure import duration, row, table
+from benchmarks.measure import row, table
 from grabcat.imaging.photo import Photo
+from grabcat.runtime.wording import duration
 from grabcat.scoring.clicker import GOOD_IOU, clicks_needed, simulate
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import Settings

@@ -8,9 +8,11 @@ import time
 import httpx
 import numpy as np
 
+from benchmarks import contention
 from benchmarks.inputs import DATA, LARGE_CAT
-from benchmarks.measure import duration, row, table
+from benchmarks.measure import row, table
 from benchmarks.memory import peak_memory
+from grabcat.runtime.wording import duration
 from tests.pictures import zipped
 from tests.server import Server
 
@@ -91,3 +93,4 @@ def run():
     )
     row("the sweep's scores meanwhile", f"{sweep['done']} of {sweep['total']}", "")
     row("the server's peak memory", peak(), "2 GB")
+    contention.run()

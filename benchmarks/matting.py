@@ -11,7 +11,8 @@ import numpy as np
 
 import grabcat
 from benchmarks.inputs import DATA, LARGE_CAT
-from benchmarks.measure import duration, row, table
+from benchmarks.measure import row, table
+from grabcat.runtime.wording import duration
 
 
 def trimap(mask, band):

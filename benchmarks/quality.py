@@ -6,7 +6,8 @@ import numpy as np
 
 import grabcat
 from benchmarks.inputs import labelled
-from benchmarks.measure import duration, row, table
+from benchmarks.measure import row, table
+from grabcat.runtime.wording import duration
 
 WAYS = [(preset, k) for k in (5, 10) for preset in ("course", "best")]
 

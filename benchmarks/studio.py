@@ -10,7 +10,8 @@ from PIL import Image
 import grabcat
 from benchmarks.browser import browser_page, warm_server
 from benchmarks.inputs import DATA, LARGE_CAT
-from benchmarks.measure import best_time, duration, row, table
+from benchmarks.measure import best_time, row, table
+from grabcat.runtime.wording import duration
 from tests.browser.studio import choose, new_result, wait_for_picture
 from tests.server import Server
 

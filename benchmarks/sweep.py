@@ -14,8 +14,9 @@ from PIL import Image
 from sklearn.cluster import KMeans
 
 from benchmarks.inputs import DATA
-from benchmarks.measure import best_time, duration, row, table
+from benchmarks.measure import best_time, row, table
 from grabcat.runtime.parallel import THREADS
+from grabcat.runtime.wording import duration
 from grabcat.scoring.combinations import homework_sweep
 from grabcat.scoring.datasets.sources import open_files
 from grabcat.scoring.datasets.survey import survey

@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from benchmarks.measure import duration, row, table
+from benchmarks.measure import row, table
 from benchmarks.waits import api, command, page, python
 from benchmarks.waits.cases import Wait, make_cases
+from grabcat.runtime.wording import duration
 
 INTERFACES = {"Python": python, "command": command, "API": api, "page": page}
 ROUNDS = 3

@@ -105,6 +105,12 @@ def test_idle_values_make_no_combinations():
         every_combination({"k": range(1, 200), "seed": range(10**4)})
 
 
+def test_settings_that_format_1_stored_twice_keep_their_rows_and_are_not_compared():
+    sweep = [every_combination({"features": [order]})[0] for order in ("rgb,xy", "xy,rgb")]
+    rows = rows_of(Tally(settings, images=1) for settings in sweep)
+    assert len(rows) == 2 and effect_plots(rows, "accuracy") == []
+
+
 def test_a_row_shows_every_departure_from_the_course():
     [row] = rows_of(map(Tally, every_combination({"restarts": [3], "smooth": [0.5]})))
     assert row.parameters == ["Colour", "Z-score", "k-means", "5", "50,000 px"]

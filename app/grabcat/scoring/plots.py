@@ -63,13 +63,13 @@ def trade_off_plot(rows: Sequence[Row]) -> Plot:
 
 
 def _comparisons(rows: Sequence[Row], column: int) -> list[list[Row]]:
-    alike: dict[Hashable, list[Row]] = defaultdict(list)
+    alike: dict[Hashable, dict[Hashable, Row]] = defaultdict(dict)
     for row in sorted(rows, key=lambda row: row.rank(column)):
         # The features' order has no effect, so their cell is not compared as text.
         cells: list[Hashable] = [frozenset(row.first.settings.features), *row.parameters[1:]]
         others = cells[:column] + cells[column + 1 :]
-        alike[*others, *row.extras].append(row)
-    groups = (group for group in alike.values() if len(group) > 1)
+        alike[*others, *row.extras].setdefault(cells[column], row)
+    groups = ([*group.values()] for group in alike.values() if len(group) > 1)
     return sorted(groups, key=lambda group: min(row.number for row in group))
 
 
