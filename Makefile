@@ -5,7 +5,11 @@ UV := $(shell command -v uv || echo .uv/bin/uv)
 LEARNED := .venv-learned
 TORCH := torch==2.13.0
 
-.PHONY: run run-learned test test-learned lint bench bench-learned fuzz screenshots
+LOWEST := .venv-lowest
+TEST_TOOLS := hatchling httpx hypothesis playwright pytest pytest-timeout scikit-learn
+PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc aarch64-manylinux_2_28
+
+.PHONY: run run-learned test test-learned test-lowest platforms lint bench bench-learned fuzz screenshots
 
 run: $(UV)
 	$(UV) run --frozen --no-dev grabcat $(ARGS)
@@ -19,6 +23,24 @@ test-learned: $(LEARNED)/installed
 test: $(UV)
 	$(UV) run --frozen pytest $(ARGS)
 
+# Without the browsers, which do not depend on these versions. The kernels are cached apart.
+test-lowest: $(UV)
+	$(UV) venv --quiet --clear $(LOWEST)
+	$(UV) pip compile --quiet --resolution lowest-direct pyproject.toml -o $(LOWEST)/lowest.txt
+	$(UV) pip install --quiet --python $(LOWEST) -r $(LOWEST)/lowest.txt -e . $(TEST_TOOLS)
+	NUMBA_CACHE_DIR=$(CURDIR)/$(LOWEST)/kernels $(LOWEST)/bin/pytest --ignore tests/browser $(ARGS)
+
+# Fails if `make run` would have to compile a library on one of these.
+platforms: $(UV)
+	for platform in $(PLATFORMS); do for python in 3.11 3.13; do \
+		echo "$$platform, Python $$python"; \
+		$(UV) export --quiet --frozen --no-dev --no-emit-project --no-hashes | MACOSX_DEPLOYMENT_TARGET=13.0 \
+		$(UV) pip install --quiet --dry-run --no-build --target .uv/none --python-platform $$platform --python-version $$python -r - \
+		|| exit 1; \
+	done; \
+	MACOSX_DEPLOYMENT_TARGET=13.0 $(UV) sync --quiet --frozen --no-dev --no-install-project --dry-run --no-build --python-platform $$platform || exit 1; \
+	done
+
 lint: $(UV) node_modules
 	$(UV) lock --check
 	$(UV) run --frozen ruff check
@@ -26,6 +48,7 @@ lint: $(UV) node_modules
 	$(UV) run --frozen mypy
 	$(UV) run --frozen lint-imports
 	npx biome ci --error-on-warnings
+	node tools/check_browsers.mjs static/js static/css
 
 bench: $(UV)
 	$(UV) run --frozen --group bench python -m benchmarks $(ARGS)

@@ -77,7 +77,7 @@ def run_command(line):
 
 def serve_by_make(arguments):
     options = f"ARGS=--no-browser --port 0 --data-dir {shlex.quote(str(Path('data').resolve()))}"
-    command = ["make", "--silent", "-C", ROOT, *arguments, options]
+    command = ["make", "--silent", "--no-print-directory", "-C", ROOT, *arguments, options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, process_group=0) as make:
         try:
             url = re.search(r"http://\S+", make.stdout.readline())[0]

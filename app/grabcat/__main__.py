@@ -1,10 +1,19 @@
 """Starting the `grabcat` command as a process of its own."""
 
 import atexit
+import codecs
 import gc
+import io
 import os
+import sys
 
 from grabcat.cli import main
+
+
+def _plain_text(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    plain = {"×": "x", "–": "-", "’": "'", "“": '"', "”": '"'}
+    return plain.get(error.object[error.start], "?"), error.start + 1
 
 
 def launch() -> None:
@@ -12,6 +21,11 @@ def launch() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Numba's modules make a great many objects, which need not be swept on the way out.
     atexit.register(gc.freeze)
+    # On Windows, output that is piped or redirected has a code page that lacks most characters.
+    codecs.register_error("plain", _plain_text)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="plain")
     main(prog_name="grabcat")
 
 

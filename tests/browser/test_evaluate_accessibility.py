@@ -6,7 +6,7 @@ from tests.browser.axe import add_axe, problems_on
 from tests.browser.evaluate import follow, import_zip, press
 from tests.browser.studio import PHONE, wait_for_picture
 from tests.pictures import squares, to_bytes
-from tests.scoring.datasets import cut_short, red_mask, tiny_dataset
+from tests.scoring.datasets import damaged_inside, red_mask, tiny_dataset
 from tests.server import Server
 
 
@@ -34,7 +34,7 @@ def states(page):
     doubtful = {"a.png": to_bytes(squares()), "a_mask.png": to_bytes(np.uint8(2 - red_mask()))}
     import_zip(page, doubtful | {"alone.jpg": to_bytes(squares())}, "doubtful")
     yield "doubtful masks"
-    import_zip(page, tiny_dataset() | cut_short(), "tiny")
+    import_zip(page, tiny_dataset() | damaged_inside(), "tiny")
     page.get_by_text("How the masks are read").click()
     yield "photos"
     press(page, "Run the homework sweep")

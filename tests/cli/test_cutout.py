@@ -1,3 +1,7 @@
+import io
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +11,8 @@ from PIL import Image
 
 import grabcat
 from grabcat.cli import main
-from tests.pictures import noise, squares
+from tests.pictures import noise, squares, to_bytes, zipped
+from tests.scoring.datasets import tiny_dataset
 
 
 @pytest.fixture
@@ -47,3 +52,53 @@ def test_never_overwrites_an_input(cutout):
     before = {path: path.read_bytes() for path in Path("in").iterdir()}
     assert "would be overwritten" in cutout("in -o in").output
     assert all(path.read_bytes() == content for path, content in before.items())
+
+
+def test_sub_folders_are_mirrored_and_the_output_is_not_read_again(cutout):
+    Path("in/trip").mkdir()
+    Image.fromarray(squares()).save("in/trip/a.jpg")
+    for _ in range(2):
+        assert "4 of 4" in cutout("in -o in/out").output
+    assert Path("in/out/trip/a.png").exists()
+
+
+def test_the_longest_names_fit(cutout):
+    for suffix in ("jpg", "bmp"):
+        Image.fromarray(squares()).save(f"in/{'é' * 125}x.{suffix}")
+    assert "5 of 5" in cutout("in -o out").output
+    assert Path(f"out/{'é' * 124}-2.png").exists()
+    refused = cutout(f"in/a.png -o {'x' * 300}.png")
+    assert refused.exit_code == 1 and "too long" in refused.output
+
+
+def test_running_a_folder_again_looks_at_each_file_only_a_few_times(cutout, monkeypatch):
+    for number in range(40):
+        Image.fromarray(squares()[::6, ::6]).save(f"in/{number}.png")
+    cutout("in -o out --edges hard")
+    looks, stat = [], os.stat
+    monkeypatch.setattr(
+        os, "stat", lambda *given, **more: looks.append(given) or stat(*given, **more)
+    )
+    assert "43 of 43" in cutout("in -o out --edges hard").output
+    assert 43 < len(looks) < 20 * 43
+
+
+def run(line, given, **env):
+    command = [sys.executable, "-m", "grabcat", *line.split()]
+    return subprocess.run(
+        command, input=given, capture_output=True, env=os.environ | env, check=True
+    ).stdout
+
+
+@pytest.mark.parametrize(
+    "line", ["cutout - -o -", "cutout /dev/stdin -o -", "segment - -o -", "quantize - -o -"]
+)
+def test_pipes(line):
+    result = Image.open(io.BytesIO(run(line, to_bytes(squares(), dpi=(300, 300)))))
+    assert (result.size, round(result.info["dpi"][0])) == ((90, 60), 300)
+
+
+def test_a_piped_dataset_and_a_table_in_an_old_code_page():
+    assert b" x0.5 " in run(
+        "evaluate - --resize 0.5", zipped(tiny_dataset()), PYTHONIOENCODING="cp437"
+    )

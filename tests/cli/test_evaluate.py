@@ -9,7 +9,7 @@ from tests.pictures import squares, to_bytes
 from tests.scoring.datasets import (
     TINY_ACCURACY,
     TINY_IOU,
-    cut_short,
+    damaged_inside,
     red_mask,
     tiny_dataset,
     zipped,
@@ -38,10 +38,10 @@ def test_json_has_an_object_for_each_combination(run):
 
 
 def test_the_table_pools_seeds_and_a_bad_image_is_named(run):
-    result = run(tiny_dataset() | cut_short(), "-k 3 --seed 0 --seed 1")
+    result = run(tiny_dataset() | damaged_inside(), "-k 3 --seed 0 --seed 1")
     _, row = result.stdout.splitlines()
     assert f"{TINY_ACCURACY:.4f}" in row and row.split()[-4:] == ["2", "1", "0,", "1"]
-    assert "bad.jpg: The JPEG file is cut short" in result.stderr
+    assert "bad.png: The PNG file is cut short" in result.stderr
 
 
 def test_doubtful_masks_must_be_explained(run):

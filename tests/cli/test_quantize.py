@@ -44,12 +44,6 @@ def test_a_large_picture_with_few_colours_loses_nothing(quantize):
     assert "nothing is lost" in result.stderr
 
 
-def test_transparency_becomes_white(quantize):
-    result = quantize(np.zeros((4, 4, 4), np.uint8), "-o out.gif")
-    assert result.stdout == "#ffffff\n"
-    assert "shown on white" in result.stderr
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [("-o out.jpg", ".png, .gif"), ("-o in.png", "overwritten"), ("-k 257 -o o.gif", "1<=x<=256")],
@@ -66,3 +60,26 @@ def test_only_a_run_that_compiles_says_so(tmp_path):
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
     runs = [subprocess.run(command, cwd=tmp_path, env=env, capture_output=True) for _ in range(2)]
     assert [(run.returncode, run.stderr.count(b"Compiling")) for run in runs] == [(0, 1), (0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "k", "most_error"), [("png", 3, 9), ("gif", 3, 127), ("png", 256, 127)]
+)
+def test_transparency_stays_and_hidden_colours_count_nowhere(tmp_path, suffix, k, most_error):
+    alpha = np.uint8(np.clip((np.indices((60, 90))[0] - 5) * 30, 0, 255))
+    colours = np.where(
+        alpha[..., None] > 0, squares() if k == 3 else noise(60, 90), noise(60, 90, seed=1)
+    )
+    Image.fromarray(np.dstack([colours, alpha])).save(source := tmp_path / "in.png")
+    output = tmp_path / f"out.{suffix}"
+    assert (
+        CliRunner()
+        .invoke(main, ["quantize", str(source), "-k", str(k), "-o", str(output)])
+        .exit_code
+        == 0
+    )
+    result = np.asarray(Image.open(output).convert("RGBA"))
+    assert np.abs(result[..., 3].astype(int) - alpha).max() <= most_error
+    assert not result[alpha == 0].any() and (result[alpha == 255, 3] == 255).all()
+    shown = result[..., 3] > 0
+    assert k > 3 or np.array_equal(result[shown, :3], squares()[shown])

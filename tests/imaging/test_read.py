@@ -3,6 +3,7 @@ import io
 import struct
 import zlib
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -10,9 +11,10 @@ from hypothesis import strategies as st
 from PIL import Image, ImageCms, ImageOps
 
 import grabcat
-from grabcat.imaging.read import FORMATS, MOST_BYTES, decode, decode_path
+from grabcat.imaging.read import FORMATS, MOST_BYTES, decode, opened
 from grabcat.runtime.errors import ImageError, TooLargeError
 from tests.data import real
+from tests.imaging.colours import STRIP, middles
 from tests.pictures import noise, squares, to_bytes
 
 
@@ -76,12 +78,12 @@ def test_a_profile_for_another_mode_is_ignored():
 
 
 def test_sixteen_bit_grey_keeps_its_tones():
-    pixels, notices = read_bytes(to_bytes(np.array([[0, 257 * 100, 65535]], np.uint16)))
+    pixels, notices, _ = read_bytes(to_bytes(np.array([[0, 257 * 100, 65535]], np.uint16)))
     assert (pixels[0, :, 0].tolist(), notices) == ([0, 100, 255], [])
 
 
 def test_a_narrow_sixteen_bit_range_is_stretched_with_a_notice():
-    pixels, notices = decode_path(real("formats/tiff_grey16.tif"))
+    pixels, notices, _ = decode(opened(real("formats/tiff_grey16.tif")))
     assert (pixels.min(), pixels.max()) == (0, 255)
     assert "stretched" in notices[0]
 
@@ -113,7 +115,7 @@ def test_an_opaque_alpha_channel_is_dropped():
     ],
 )
 def test_further_frames_are_mentioned(name, word):
-    notices = decode_path(real(f"formats/{name}")).notices
+    notices = decode(opened(real(f"formats/{name}"))).notices
     assert (word in notices[0]) if word else notices == []
 
 
@@ -160,3 +162,44 @@ def test_damaged_files_give_pixels_or_our_error(format_name, damage):
 def test_a_jpeg_has_the_pixels_that_pillow_finds(options):
     content = to_bytes(noise(37, 53), "JPEG", **options)
     assert np.array_equal(decode(io.BytesIO(content)).pixels, Image.open(io.BytesIO(content)))
+
+
+def test_a_cameras_adobe_rgb_is_converted():
+    exif = Image.Exif()
+    exif.get_ifd(0x8769).update({0xA001: 0xFFFF, 0xA005: {1: "R03"}})
+    content = to_bytes(
+        np.full((16, 16, 3), (200, 80, 60), np.uint8), "JPEG", exif=exif, quality=100
+    )
+    assert np.abs(read_bytes(content).pixels[8, 8].astype(int) - (230, 79, 56)).max() <= 2
+
+
+@pytest.mark.parametrize(
+    ("transfer", "expected"), [(16, [0, 5, 30, 76, 132, 187]), (18, [1, 14, 43, 75, 99, 120])]
+)
+def test_an_hdr_heic_is_tone_mapped_as_chromium_maps_avif(transfer, expected):
+    codes = {"color_primaries": 9, "transfer_characteristics": transfer}
+    content = to_bytes(STRIP, "HEIF", quality=-1, chroma=444, **codes)
+    assert np.abs(middles(read_bytes(content).pixels)[:6, 1] - expected).max() <= 2
+
+
+@pytest.mark.parametrize("share", [0.3, 0.6, 0.9, 0.99])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "heic_iphone8_rotated.heic",
+        "avif_fox_10bit.avif",
+        "webp_lossy.webp",
+        "jpg_progressive_cat.jpg",
+    ],
+)
+def test_a_real_file_that_is_cut_short_anywhere_is_refused(name, share):
+    content = real(f"formats/{name}").read_bytes()
+    with pytest.raises(ImageError, match="cut short"):
+        read_bytes(content[: int(share * len(content))])
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64, np.int32])
+def test_a_sound_tiff_of_an_unusual_kind_is_not_called_damaged(kind):
+    content = cv2.imencode(".tif", noise(9, 9).astype(kind), [cv2.IMWRITE_TIFF_COMPRESSION, 1])[1]
+    with pytest.raises(ImageError, match="kind of TIFF"):
+        read_bytes(content.tobytes())

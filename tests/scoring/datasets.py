@@ -5,7 +5,7 @@ import zipfile
 
 import numpy as np
 
-from tests.pictures import RED, squares, to_bytes, where
+from tests.pictures import RED, noise, squares, to_bytes, where
 
 
 def red_mask():
@@ -29,9 +29,11 @@ TINY_ACCURACY, TINY_IOU = (1 + 5000 / 5400) / 2, (1 + 0.5) / 2
 TINY_BASELINE = (4600 + 5000) / 5400 / 2
 
 
-def cut_short():
-    """A photo whose header reads, but not its pixels, with its mask."""
-    return {"imgs/bad.jpg": to_bytes(squares(), "JPEG")[:-150], "gt/bad.png": to_bytes(red_mask())}
+def damaged_inside():
+    """A photo whose header and ending read, but not its pixels, with its mask."""
+    content = bytearray(to_bytes(noise(60, 90)))
+    content[content.index(b"IDAT") + 4] = 0
+    return {"imgs/bad.png": bytes(content), "gt/bad.png": to_bytes(red_mask())}
 
 
 def zipped(contents, compression=zipfile.ZIP_DEFLATED):

@@ -103,7 +103,7 @@ CODINGS = {
 
 
 def read_truth(content):
-    coded = read_mask(content)
+    coded = read_mask(io.BytesIO(content))
     meaning, sure = guess_meaning([frozenset(coded.values.values())])
     return coded.truth(meaning), sure
 

@@ -144,7 +144,7 @@ def test_bad_settings_are_named(fields, cause):
 
 def test_bad_pictures_are_named():
     with pytest.raises(grabcat.GrabCatError, match="uint8"):
-        grabcat.segment(squares() / 255)
+        grabcat.segment(squares().astype(complex))
     with pytest.raises(grabcat.GrabCatError, match="wholly transparent"):
         grabcat.segment(np.zeros((4, 4, 4), np.uint8))
 

@@ -5,6 +5,7 @@ import sqlite3
 import stat
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -105,3 +106,17 @@ def test_all_sql_is_in_the_store():
     others = (path for path in package.rglob("*.py") if path.parent.name != "store")
     sql = re.compile(r"\b(SELECT|INSERT|UPDATE|DELETE FROM|PRAGMA)\b")
     assert [path.name for path in others if sql.search(path.read_text(encoding="utf-8"))] == []
+
+
+def test_deleting_waits_for_a_file_that_windows_will_not_rename(tmp_path, monkeypatch):
+    store, replace, refusals = Store(tmp_path), Path.replace, iter(range(3))
+    image = add(store)
+
+    def reluctant(path, target):
+        if next(refusals, None) is not None:
+            raise PermissionError
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", reluctant)
+    image.delete()
+    assert list(store.files.iterdir()) == []

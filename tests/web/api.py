@@ -1,9 +1,11 @@
 """Short forms of the API's commonest calls."""
 
 import asyncio
+import io
 import re
 
-from fastapi.routing import iter_route_contexts
+from fastapi import routing
+from PIL import Image
 
 from tests.pictures import RED, from_bytes, squares, to_bytes, where, zipped
 
@@ -44,7 +46,8 @@ async def furnish(client, name="secret-name", photo=None):
     figure = await send("POST", f"{image}/figures", json={"kind": "successful", "note": name})
     await send("PUT", "/api/answers/name", json={"text": name})
 
-    pair = {"imgs/a.png": photo, "gt/a.png": to_bytes(where(squares(), RED))}
+    mask = to_bytes(where(squares(), RED), exif=Image.open(io.BytesIO(photo)).getexif())
+    pair = {"imgs/a.png": photo, "gt/a.png": mask}
     added = await send("POST", "/api/datasets", files={"file": (f"{name}.zip", zipped(pair))})
     dataset = f"/api/datasets/{added.json()['id']}"
     await send("POST", f"{dataset}/sweep", json={"values": {"k": ["3"]}})
@@ -74,7 +77,8 @@ async def call(client, method, url, body=None, **options):
 def every_route(app, ids):
     """Each route's method and address, its parameters filled with `ids` or with valid words."""
     words = {"name": "rgb", "view": "mean", "format_name": "png", "key": "name", "part": "result"}
-    for route in iter_route_contexts(app.routes):
+    # Older releases of FastAPI keep their routes in one flat list.
+    for route in getattr(routing, "iter_route_contexts", iter)(app.routes):
         kind = {"kind": "image" if route.path.startswith("/class") else "mask"}
-        for method in sorted(route.methods or []):
+        for method in sorted(getattr(route, "methods", None) or []):
             yield method, route.path, route.path.format_map(words | kind | ids | {"secret": "x"})

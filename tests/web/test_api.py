@@ -1,9 +1,17 @@
+import io
+import mimetypes
+from urllib.parse import unquote
+
+import httpx
 import numpy as np
 import pytest
+from PIL import Image
 
 from grabcat.segmentation.features.registry import FEATURES
+from grabcat.web.app import create_app
+from grabcat.web.core.templating import STATIC_URL
 from tests.pictures import BLUE, RED, from_bytes, noise, squares, to_bytes, where
-from tests.web.api import edit
+from tests.web.api import edit, upload
 
 pytestmark = pytest.mark.anyio
 
@@ -114,3 +122,48 @@ async def test_bad_uploads_name_their_cause_and_store_nothing(client, tmp_path):
 
 async def test_the_api_describes_itself(client):
     assert "/api/images/{image_id}/selection" in (await client.get("/openapi.json")).json()["paths"]
+
+
+@pytest.mark.parametrize("orientation", [1, 6])
+async def test_downloads_keep_the_dpi_and_say_that_they_are_srgb(client, orientation):
+    exif = Image.Exif()
+    exif[274] = orientation
+    file = to_bytes(squares(), "JPEG", dpi=(300, 600), exif=exif)
+    image = f"/api/images/{(await client.post('/api/images', files={'file': file})).json()['id']}"
+    await edit(client, image, "brush", points=[[20, 20]], radius=9)
+    made = (await client.post("/api/compositions", json={"image": image[-24:]})).json()
+    parts = "exports/composite?format=jpg", "exports/cutout", "exports/mask", "views/mean"
+    others = (
+        f"/api/compositions/{made['id']}/export",
+        f"/api/lab/quantized.png?input=photo-{image[-24:]}",
+    )
+    for url in [*(f"{image}/{part}" for part in parts), *others]:
+        info = Image.open(io.BytesIO((await client.get(url)).content)).info
+        assert np.round(info["dpi"]).tolist() == ([300, 600] if orientation == 1 else [600, 300])
+        assert "srgb" in info or "sRGB".encode("utf-16-be") in info["icc_profile"]
+
+
+async def test_a_webp_mask_is_exact(client, image):
+    mask = await edit(client, image, "brush", points=[[5, 5], [80, 51]], radius=1)
+    webp = from_bytes((await client.get(f"{image}/exports/mask?format=webp")).content)
+    assert np.array_equal(webp[..., 1], 255 * mask)
+
+
+@pytest.mark.parametrize(
+    ("name", "stem"),
+    [("बिल्ली", "बिल्ली"), ("แมวน้ำ", "แมวน้ำ"), ("cafe\u0301", "café"), ("猫" * 150, "猫" * 75)],
+)
+async def test_a_download_keeps_its_name_in_any_script(client, name, stem):
+    image = await upload(client, squares(), f"{name}.png")
+    disposition = (await client.get(f"{image}/exports/mask")).headers["content-disposition"]
+    assert unquote(disposition.partition("UTF-8''")[2]) == f"{stem}-mask.png"
+
+
+async def test_scripts_are_served_as_scripts_whatever_the_system_says(tmp_path):
+    mimetypes.add_type("text/plain", ".js")
+    app = create_app(tmp_path)
+    response = await httpx.AsyncClient(transport=httpx.ASGITransport(app)).get(
+        f"http://127.0.0.1{STATIC_URL}/js/shell.js"
+    )
+    app.state.services.close()
+    assert response.headers["content-type"].startswith("text/javascript")

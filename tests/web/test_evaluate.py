@@ -38,13 +38,13 @@ async def test_the_page_works_at_once(client):
 
 
 async def test_a_sweep_scores_and_names_the_image_that_failed(client):
-    url = await imported(client, tiny_dataset() | datasets.cut_short())
+    url = await imported(client, tiny_dataset() | datasets.damaged_inside())
     results = await swept(client, url, THREE | {"clicks": True})
     [row] = results["combinations"]
     expected = TINY_ACCURACY, datasets.TINY_IOU, datasets.TINY_BASELINE, 2, 1
     names = "accuracy", "iou", "baseline", "images", "failed"
     assert [row[name] for name in names] == pytest.approx(expected)
-    assert [name for name, _ in results["failures"]] == ["bad.jpg"]
+    assert [name for name, _ in results["failures"]] == ["bad.png"]
     assert 1 <= results["noc_90"] <= 20
     page = (await client.get(f"{page_of(url)}/results?sort=7&measure=seconds")).text
     assert "2 of 3" in page and "1 failed" in page and "NoC@90" in page
@@ -249,3 +249,20 @@ async def test_a_sweep_hands_its_memory_to_other_work_and_still_finishes(app, cl
     assert app.state.services.scheduler.submit(lambda: "exported", memory=2**29).result(30)
     results = await swept(client, url, {})
     assert [row["images"] for row in results["combinations"]] == [2, 2]
+
+
+async def test_a_pair_that_cannot_be_scored_holds_up_no_row_and_can_be_removed(client):
+    url = await imported(client, tiny_dataset() | datasets.damaged_inside())
+    step = (await client.post(f"{page_of(url)}/manual", data={"source": "course"})).headers[
+        "location"
+    ]
+    assert "cannot be scored" in (await client.get(step)).text
+    bad, *others = (await client.get(f"{url}/pairs")).json()
+    for pair in others:
+        await client.put(
+            f"{url}/trials/{step[-24:]}/pairs/{pair['id']}/choice", json={"segments": [1]}
+        )
+    assert "chosen by hand" in (await client.get(f"{page_of(url)}/write-up/report")).text
+    assert "Remove bad.png" in (await client.get(page_of(url))).text
+    await client.delete(f"{url}/pairs/{bad['id']}")
+    assert (await client.get(f"{url}/results")).json()["failures"] == []

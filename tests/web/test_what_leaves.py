@@ -61,7 +61,7 @@ async def test_no_route_gives_out_a_photos_metadata(app, client, photo):
     dataset = f"/api/datasets/{ids['dataset_id']}"
     opened = await client.get(f"/evaluate/{ids['dataset_id']}/studio/{ids['pair_id']}")
     copy = httpx.URL(opened.headers["location"]).path.replace("/studio", "/api/images")
-    await edit(client, copy, "invert")
+    await edit(client, copy, "brush", points=[[9, 9]], radius=5)
     await call(client, "POST", f"{copy}/truth")
     await swept(client, dataset, {})
 

@@ -59,6 +59,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except GrabCatError as error:
             raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise  # click leaves quietly
+        except OSError as error:
+            raise click.ClickException(
+                f"{error.filename or 'A file'}: {error.strerror}."
+            ) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

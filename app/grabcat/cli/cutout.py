@@ -12,13 +12,20 @@ import click
 import numpy as np
 
 from grabcat.cli.options import model_dir_option
-from grabcat.cli.output import check_output, explaining_compiles, save_picture, tell
+from grabcat.cli.output import (
+    check_output,
+    explaining_compiles,
+    file_ids,
+    read_input,
+    save_picture,
+    tell,
+)
 from grabcat.cli.targets import targets_for
 from grabcat.compose.background import BLUR
-from grabcat.compose.composite import checked_colour
+from grabcat.compose.composite import checked_colour, is_colour
 from grabcat.compose.finish import Finish
 from grabcat.imaging.photo import Photo
-from grabcat.imaging.read import decode_path, opened, pixel_count, read_image
+from grabcat.imaging.read import pixel_count
 from grabcat.models.weights import require_weights
 from grabcat.runtime.arrays import Mask, Pixels
 from grabcat.runtime.assets import ModelSource
@@ -80,25 +87,25 @@ def cutout(
     models: ModelSource,
     **finish_fields: str,
 ) -> None:
-    """Cut the subject out of each IMAGE, or of each photo in a folder.
+    """Cut the subject out of each IMAGE, or of each photo in a folder and its sub-folders.
 
-    Without --keep, the subject is guessed.
+    Without --keep, the subject is guessed. A - stands for standard input or output.
     """
     finish, backdrop = Finish.model_validate(finish_fields), _read_background(background)
     hints = [Hint([point], True) for point in keep] + [Hint([point], False) for point in exclude]
     targets = targets_for(images, output)
     if model == "learned":
         require_weights(models)  # once, and not again for each photo if it fails
-    inputs = {path.resolve() for path in [*targets, Path(background or "")] if path.is_file()}
+    inputs = file_ids([*targets, Path(background or "")])
 
     def cut(source: Path) -> _Outcome:
         try:
             check_output(targets[source], inputs)
-            pixels, notices = decode_path(source)
+            pixels, notices, dpi = read_input(source)
             result = finish.cut(pixels, _select(Photo.of(pixels, models), hints, model))
             if backdrop is not None:
                 result = finish.stage(pixels, result, backdrop).draw()
-            save_picture(result, targets[source])
+            save_picture(result, targets[source], dpi)
             return _Outcome(True, notices)
         except GrabCatError as error:
             return _Outcome(False, [str(error)])
@@ -124,8 +131,10 @@ def cutout(
 
 
 def _memory_for(source: Path) -> int:
-    with suppress(GrabCatError), opened(source) as file:  # the job reports a bad file
-        return _BYTES_PER_PIXEL * pixel_count(file)
+    with suppress(GrabCatError, OSError):  # the job reports a bad file
+        if source.is_file():  # a pipe can be read only once
+            with source.open("rb") as file:
+                return _BYTES_PER_PIXEL * pixel_count(file)
     return 0
 
 
@@ -137,8 +146,9 @@ def _select(photo: Photo, hints: list[Hint], model: str) -> Mask:
 
 
 def _read_background(text: str | None) -> Pixels | str | None:
-    if text is None or Path(text).exists() or Path(text).suffix:
-        return read_image(text) if text else None
-    if text != BLUR:
-        checked_colour(text)
+    if not text or text == BLUR:
+        return text or None
+    if text == "-" or not is_colour(text):
+        return read_input(Path(text)).pixels
+    checked_colour(text)
     return text

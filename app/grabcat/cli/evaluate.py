@@ -2,21 +2,23 @@
 
 import json
 import sys
+import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from grabcat.cli.options import plugin_option, settings_options
-from grabcat.cli.output import explaining_compiles, tell
+from grabcat.cli.output import STANDARD, explaining_compiles, tell
 from grabcat.runtime.assets import ModelSource
 from grabcat.runtime.errors import InputError
 from grabcat.runtime.parallel import THREADS
 from grabcat.scoring.combinations import every_combination, homework_sweep
 from grabcat.scoring.datasets.generated import generated_files
 from grabcat.scoring.datasets.pair import Pair
-from grabcat.scoring.datasets.sources import open_files
+from grabcat.scoring.datasets.sources import MOST_ZIP_BYTES, Files, open_files, zip_files
 from grabcat.scoring.datasets.survey import Survey, survey
 from grabcat.scoring.sweep import run_sweep
 from grabcat.scoring.table import Outcome, Tally, rows_of, text_table
@@ -26,7 +28,9 @@ Values = tuple[str, ...]
 
 
 @click.command()
-@click.argument("dataset", type=click.Path(exists=True, path_type=Path), required=False)
+@click.argument(
+    "dataset", type=click.Path(exists=True, allow_dash=True, path_type=Path), required=False
+)
 @click.option("--homework", is_flag=True, help="Run the homework sweep.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, not a table.")
 @click.option("--foreground", multiple=True, help="A mask value that marks the foreground.")
@@ -51,7 +55,7 @@ def evaluate(
     if homework and values:
         raise InputError("--homework chooses its own settings. Leave out one or the other.")
     sweep = homework_sweep() if homework else every_combination(values)
-    with open_files(dataset) if dataset else nullcontext(generated_files()) as files:
+    with _files_of(dataset) as files:
         found = survey(files)
         tell(f"Left out {path}: {reason}" for path, reason in found.left_out.items())
         _settle_meaning(found, foreground, unknown)
@@ -61,6 +65,20 @@ def evaluate(
     click.echo(
         json.dumps([tally.summary() for tally in tallies], indent=2) if as_json else _table(tallies)
     )
+
+
+@contextmanager
+def _files_of(dataset: Path | None) -> Iterator[Files]:
+    if dataset is None:
+        yield generated_files()
+    elif dataset != STANDARD and (dataset.is_dir() or dataset.is_file()):
+        with open_files(dataset) as files:
+            yield files
+    else:  # a zip is read from its end, which a pipe does not allow
+        with click.open_file(dataset, "rb") as pipe, tempfile.TemporaryFile() as copy:
+            while copy.tell() <= MOST_ZIP_BYTES and (chunk := pipe.read(2**20)):
+                copy.write(chunk)
+            yield zip_files(copy)
 
 
 def _settle_meaning(found: Survey, foreground: Values, unknown: Values) -> None:

@@ -15,6 +15,7 @@ from grabcat.segmentation.settings import PRESETS, Settings
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+INPUT_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True, path_type=Path)
 
 
 def _load_plugins(_context: click.Context, _option: click.Parameter, paths: tuple[Path]) -> None:

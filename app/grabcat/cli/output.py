@@ -1,36 +1,68 @@
-"""Writing a command's result, and telling the user things beside it."""
+"""Reading a command's input, writing its result, and telling the user things beside it."""
 
 import errno
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
 
+from grabcat.imaging.headers import Dpi
+from grabcat.imaging.read import Decoded, decode, opened
 from grabcat.imaging.write import SUFFIXES, Picture, encode
 from grabcat.runtime.errors import InputError
 from grabcat.runtime.kernels import announcing_compiles
 
+STANDARD = Path("-")  # standard input or output
+FileId = tuple[int, int]
 
-def check_output(output: Path, inputs: Iterable[Path], suffixes: Iterable[str] = SUFFIXES) -> None:
+
+def read_input(path: Path) -> Decoded:
+    return decode(opened(sys.stdin.buffer if path == STANDARD else path))
+
+
+def file_ids(paths: Iterable[Path]) -> set[FileId]:
+    """Of those that exist. Every name of one file has the same id."""
+    ids = set()
+    for path in paths:
+        with suppress(OSError):
+            status = path.stat()
+            ids.add((status.st_dev, status.st_ino))
+    return ids
+
+
+def suffix_of(output: Path) -> str:
+    return ".png" if output == STANDARD else output.suffix.lower()
+
+
+def check_output(output: Path, inputs: set[FileId], suffixes: Iterable[str] = SUFFIXES) -> None:
     """Fail before the work is done, not after."""
-    if output.suffix.lower() not in suffixes:
+    if output == STANDARD:
+        if sys.stdout.isatty():
+            raise InputError("A picture cannot be shown in a terminal. Pipe it on, or name a file.")
+        return
+    if suffix_of(output) not in suffixes:
         raise InputError(f"The output's name must end in {', '.join(suffixes)}: {output}")
     if not output.parent.is_dir():
         raise InputError(f"There is no folder {output.parent}.")
-    if output.exists() and any(output.samefile(path) for path in inputs):
+    if file_ids([output]) & inputs:
         raise InputError(f"{output} is an input, and would be overwritten. Choose another name.")
 
 
-def save_picture(picture: Picture, output: Path) -> None:
-    save_bytes(encode(picture, SUFFIXES[output.suffix.lower()]).content, output)
+def save_picture(picture: Picture, output: Path, dpi: Dpi | None) -> None:
+    save_bytes(encode(picture, SUFFIXES[suffix_of(output)], dpi).content, output)
 
 
 def save_bytes(content: bytes, output: Path) -> None:
     """The file is replaced whole or not at all."""
+    if output == STANDARD:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+        return
     target = output.resolve()  # a link stays a link
     part = target.with_name(f".grabcat-{secrets.token_hex(6)}.part")
     try:

@@ -4,10 +4,16 @@ from pathlib import Path
 
 import click
 
-from grabcat.cli.options import EXISTING_FILE, plugin_option, settings_options
-from grabcat.cli.output import check_output, explaining_compiles, save_picture, tell
+from grabcat.cli.options import INPUT_FILE, plugin_option, settings_options
+from grabcat.cli.output import (
+    check_output,
+    explaining_compiles,
+    file_ids,
+    read_input,
+    save_picture,
+    tell,
+)
 from grabcat.imaging.photo import Photo
-from grabcat.imaging.read import decode_path
 from grabcat.imaging.write import SUFFIXES
 from grabcat.runtime.assets import ModelSource
 from grabcat.segmentation.pipeline import segment_photo
@@ -16,8 +22,8 @@ from grabcat.segmentation.views import VIEWS, render
 
 
 @click.command()
-@click.argument("image", type=EXISTING_FILE)
-@click.option("-o", "--output", type=Path, required=True, help="A .png, .jpg or .webp file.")
+@click.argument("image", type=INPUT_FILE)
+@click.option("-o", "--output", type=Path, required=True, help="A .png, .jpg or .webp file, or -.")
 @click.option("--view", type=click.Choice(list(VIEWS)), default="mean", show_default=True)
 @click.option("--segment", "alone", default=0, help="The segment that the view `alone` shows.")
 @settings_options()
@@ -29,8 +35,8 @@ def segment(
     """Segment IMAGE and save a view of the result."""
     settings = Settings.from_text({name: text for name, text in fields.items() if text is not None})
     # Lossy formats would change the labels.
-    check_output(output, [image], [".png"] if view == "labels" else SUFFIXES)
-    pixels, notices = decode_path(image)
+    check_output(output, file_ids([image]), [".png"] if view == "labels" else SUFFIXES)
+    pixels, notices, dpi = read_input(image)
     result = segment_photo(Photo.of(pixels, models), settings)
-    save_picture(render(result, view, alone), output)
+    save_picture(render(result, view, alone), output, dpi)
     tell(notices + result.notices)

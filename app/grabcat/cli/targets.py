@@ -1,42 +1,55 @@
 """Which photos a command is given, and where the result of each goes."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from grabcat.cli.output import make_folder
+from grabcat.cli.output import STANDARD, make_folder
+from grabcat.imaging.folders import file_name, files_under
 from grabcat.imaging.read import image_suffixes
 from grabcat.imaging.write import SUFFIXES
 from grabcat.runtime.errors import InputError
 
 
 def targets_for(images: Sequence[Path], output: str) -> dict[Path, Path]:
-    sources = list(dict.fromkeys(path for given in images for path in _photos_in(given)))
+    """A folder's sub-folders are mirrored in the output."""
     target = Path(output)
-    if not sources:
+    names: dict[Path, Path] = {}
+    for given in images:
+        names |= _photos_in(given, skipped=target.resolve())
+    if not names:
         raise InputError(f"There are no photos in {images[0]}.")
-    several = len(sources) > 1 or images[0].is_dir()
+    several = len(names) > 1 or images[0].is_dir()
     if not (several or target.is_dir() or output.endswith(("/", "\\"))):
-        return {sources[0]: target}
-    if target.suffix.lower() in SUFFIXES and not target.is_dir():
+        return dict.fromkeys(names, target)
+    if target == STANDARD or (target.suffix.lower() in SUFFIXES and not target.is_dir()):
         raise InputError(f"For several photos the output must be a folder, not {target}.")
-    make_folder(target)
+    for folder in {name.parent for name in names.values()}:
+        make_folder(target / folder)
     # cat.jpg and cat.png must not both become cat.png.
-    taken: Counter[str] = Counter()
+    copies: Counter[str] = Counter()
     targets = {}
-    for source in sources:
-        name = source.stem
-        while taken[name.casefold()]:
-            taken[source.stem.casefold()] += 1
-            name = f"{source.stem}-{taken[source.stem.casefold()]}"
-        taken[name.casefold()] += 1
-        targets[source] = target / f"{name}.png"
+    for source, name in names.items():
+        first = unique = name.with_name(file_name(name.stem, ".png"))
+        while copies[_as_compared(unique)]:
+            copies[_as_compared(first)] += 1
+            unique = name.with_name(file_name(name.stem, f"-{copies[_as_compared(first)]}.png"))
+        copies[_as_compared(unique)] += 1
+        targets[source] = target / unique
     return targets
 
 
-def _photos_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    suffixes = image_suffixes()
-    named = (file for file in path.iterdir() if file.suffix.lower() in suffixes)
-    return sorted(file for file in named if file.is_file() and not file.name.startswith("."))
+def _photos_in(path: Path, skipped: Path) -> dict[Path, Path]:
+    """Each photo, with its name from `path` on."""
+    if path == STANDARD or not path.is_dir():
+        return {path: Path("photo" if path == STANDARD else path.name)}
+    photos = (
+        file for file in files_under(path, skipped) if file.suffix.lower() in image_suffixes()
+    )
+    return {photo: photo.relative_to(path) for photo in photos}
+
+
+def _as_compared(name: Path) -> str:
+    """Windows ignores case, and a Mac also how an accent is written."""
+    return unicodedata.normalize("NFC", str(name)).casefold()

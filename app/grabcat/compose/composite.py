@@ -1,10 +1,12 @@
 """Putting the selected part of a photo on a background."""
 
+from pathlib import Path
+
 import numpy as np
-from numpy.typing import ArrayLike
 from PIL import ImageColor
 
-from grabcat.imaging.pixels import Size, checked_picture, in_bands
+from grabcat.imaging.pixels import Size, in_bands
+from grabcat.imaging.read import Picturelike, checked_picture
 from grabcat.imaging.resize import cover
 from grabcat.matting.alpha import checked_alpha, with_alpha
 from grabcat.runtime.arrays import Pixels
@@ -13,7 +15,7 @@ from grabcat.runtime.kernels import kernel
 
 
 def composite(
-    image: ArrayLike, mask: ArrayLike, background: ArrayLike | str | None = None
+    image: Picturelike, mask: Picturelike, background: Picturelike | None = None
 ) -> Pixels:
     """Keep what `mask` selects, at the image's size.
 
@@ -21,13 +23,21 @@ def composite(
     scaled and cropped to cover the frame; a colour such as "#fff" or (255, 255, 255); or None,
     which gives the (h, w, 4) cut-out.
     """
-    cutout = with_alpha(checked_picture(image), checked_alpha(mask, np.shape(image)[:2]))
+    pixels = checked_picture(image)
+    cutout = with_alpha(pixels, checked_alpha(mask, pixels.shape[:2]))
     return cutout if background is None else lay_over(cutout, backdrop(background, Size.of(cutout)))
 
 
-def backdrop(background: ArrayLike | str | None, size: Size) -> Pixels:
+def is_colour(background: Picturelike) -> bool:
+    """Text is a file's name if it has an ending, or if there is such a file."""
+    if isinstance(background, str):
+        return not (Path(background).suffix[1:].isalnum() or Path(background).exists())
+    return isinstance(background, tuple | list | np.ndarray) and np.ndim(background) == 1
+
+
+def backdrop(background: Picturelike | None, size: Size) -> Pixels:
     """A picture, a colour or transparency, filling `size`. The result may be read-only."""
-    if background is None or isinstance(background, str) or np.ndim(background) == 1:
+    if background is None or is_colour(background):
         colour = checked_colour((0, 0, 0, 0) if background is None else background)
         return np.broadcast_to(np.tile(colour, (size.width, 1)), (*size.shape, len(colour)))
     return cover(checked_picture(background, "background"), size)
@@ -67,7 +77,7 @@ def blend_in_place(top: Pixels, under: Pixels, left: int) -> None:
                 back[x, 3] = (total + 127) // 255
 
 
-def checked_colour(colour: ArrayLike) -> Pixels:
+def checked_colour(colour: object) -> Pixels:
     try:
         values = np.asarray(ImageColor.getrgb(colour) if isinstance(colour, str) else colour)
         if values.shape in ((3,), (4,)) and (values == values.astype(np.uint8)).all():

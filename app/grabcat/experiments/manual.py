@@ -3,9 +3,9 @@
 import json
 from collections import defaultdict
 
-from grabcat.runtime.errors import InputError, NotFoundError
+from grabcat.runtime.errors import GrabCatError, InputError, NotFoundError
 from grabcat.scoring.datasets.pair import Pair
-from grabcat.scoring.scorer import Scorer
+from grabcat.scoring.scorer import Scorer, check_scorable
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import PRESETS, Settings
 from grabcat.segmentation.views import check_segments
@@ -31,6 +31,17 @@ def begin_by_hand(dataset: Dataset, source: str) -> str:
     dataset.check_ready()
     fields = {"preset": source} if source in PRESETS else find_trial(dataset, source).saved_settings
     return add_trials(dataset, "manual", [Settings.parse(fields)])[0]
+
+
+def check_by_hand(library: Library, dataset: Dataset, trial: Trial, pair: Pair) -> str:
+    """Why the pair cannot be scored, if so. It then counts as failed, so the row can finish."""
+    try:
+        check_scorable(pair.truth())
+        _ = library.photo(pair).pixels
+    except GrabCatError as error:
+        save_score(dataset, pair, trial.id, None, str(error))
+        return str(error)
+    return ""
 
 
 def score_by_hand(

@@ -28,6 +28,10 @@ class Photo:
         """A photo with a cache of its own."""
         return cls(None, Size.of(pixels), lambda: pixels, Cache(), models)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickled, it is its pixels without the cache."""
+        return Photo.of, (self.pixels, self.models)
+
     def derived(self, key: Key, compute: Callable[[], Value]) -> Value:
         return self.cache.get((self.name, *key), compute)
 

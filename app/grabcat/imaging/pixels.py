@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
 from PIL import Image
 
 from grabcat.runtime.arrays import Array, Pixels
-from grabcat.runtime.errors import InputError
 from grabcat.runtime.parallel import parallel_map, spans
 
 _PIXELS_PER_BAND = 150_000
@@ -38,19 +36,6 @@ class Size(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.width} × {self.height}"
-
-
-def checked_picture(image: ArrayLike, name: str = "image") -> Pixels:
-    """Return `image` as a picture; a grey (h, w) array gains three channels."""
-    array = np.asarray(image)
-    if array.ndim == 2:
-        array = np.dstack([array] * 3)
-    if array.dtype != np.uint8 or array.ndim != 3 or array.shape[2] not in (3, 4) or not array.size:
-        raise InputError(
-            f"The {name} must be a uint8 array of shape (h, w, 3) or (h, w, 4), as read_image "
-            f"gives, not {array.dtype} of shape {np.shape(image)}."
-        )
-    return np.ascontiguousarray(array)
 
 
 def has_alpha(pixels: Pixels) -> bool:

@@ -8,8 +8,9 @@ import struct
 
 import numpy as np
 from isal import isal_zlib
-from PIL.PngImagePlugin import putchunk
+from PIL.PngImagePlugin import PngInfo, putchunk
 
+from grabcat.imaging.headers import Dpi
 from grabcat.imaging.pixels import Size, has_alpha
 from grabcat.runtime.arrays import Pixels
 from grabcat.runtime.cancel import check_cancelled
@@ -18,13 +19,25 @@ _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _RGB, _RGBA = 2, 6
 _UP = 2  # the filter that stores each byte less the one above it
 _BAND_BYTES = 2**19
+_SRGB = b"sRGB", b"\0"
+_INCH, _METRES = 0.0254, 1
 
 
-def colour_png(pixels: Pixels) -> bytes:
+def srgb_chunk() -> PngInfo:
+    """For the PNGs that Pillow writes."""
+    chunks = PngInfo()
+    chunks.add(*_SRGB)
+    return chunks
+
+
+def colour_png(pixels: Pixels, dpi: Dpi | None = None) -> bytes:
     file, packer = io.BytesIO(), isal_zlib.compressobj(1)
     kind = _RGBA if has_alpha(pixels) else _RGB
     file.write(_SIGNATURE)
     putchunk(file, b"IHDR", struct.pack(">2I5B", *Size.of(pixels), 8, kind, 0, 0, 0))
+    putchunk(file, *_SRGB)
+    if dpi:
+        putchunk(file, b"pHYs", struct.pack(">2IB", *(round(one / _INCH) for one in dpi), _METRES))
     step = _BAND_BYTES // pixels[0].size + 1
     for top in range(0, len(pixels), step):
         check_cancelled()

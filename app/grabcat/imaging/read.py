@@ -1,19 +1,30 @@
 """Reading image files as people have them."""
 
+import io
 import os
-import struct
+import re
 from functools import cache
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TypeGuard
 
 import cv2
+import numpy as np
 import pillow_heif
-from PIL import ExifTags, Image, ImageFile
+from numpy.typing import ArrayLike
+from PIL import Image, ImageFile
 
+from grabcat.imaging.headers import (
+    DECODING_ERRORS,
+    ON_ITS_SIDE,
+    Dpi,
+    declared_space,
+    dpi_of,
+    orientation_of,
+)
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.srgb import to_srgb
 from grabcat.runtime.arrays import Array, Pixels
-from grabcat.runtime.errors import ImageError, TooLargeError
+from grabcat.runtime.errors import ImageError, InputError, TooLargeError
 
 MOST_BYTES = 128 * 2**20
 MOST_PIXELS = 120_000_000
@@ -21,11 +32,10 @@ FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "TIFF", "BMP")
 FORMAT_NAMES = "JPEG, PNG, WebP, HEIC, AVIF, GIF, TIFF or BMP"
 TOO_MANY_BYTES = f"The file is over the limit of {MOST_BYTES // 2**20} MB. Save a smaller copy."
 
-_ON_ITS_SIDE = (5, 6, 7, 8)  # EXIF orientations
-# What Pillow's decoders raise on bad data.
-_DECODING_ERRORS = (
-    OSError, ValueError, SyntaxError, RuntimeError, EOFError, LookupError, TypeError, struct.error
-)  # fmt: skip
+
+_ENDINGS: dict[str | None, bytes] = {"JPEG": b"\xff\xd9", "PNG": b"IEND\xaeB`\x82"}
+_DATA_STARTS: dict[str | None, bytes] = {"JPEG": b"\xff\xda", "PNG": b"IDAT"}
+_PADDING_BYTES = 256
 
 pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 # Pillow's own limit would warn about photos that are within ours.
@@ -33,14 +43,19 @@ if Image.MAX_IMAGE_PIXELS:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS)
 
 
+Source = str | os.PathLike[str] | IO[bytes]
+Picturelike = ArrayLike | Source | Image.Image
+
+
 class Decoded(NamedTuple):
     pixels: Pixels
     notices: list[str]  # what the user should know about how the file was read
+    dpi: Dpi | None
 
 
-def read_image(path: str | os.PathLike[str]) -> Pixels:
+def read_image(path: Source) -> Pixels:
     """Read a picture upright and in sRGB: uint8 (h, w, 3), or (h, w, 4) if it has transparency."""
-    return decode_path(path).pixels
+    return decode(opened(path)).pixels
 
 
 @cache
@@ -55,32 +70,72 @@ def read_own_file(file: IO[bytes]) -> Pixels:
         with Image.open(file, formats=["PNG"]) as image:
             image.load()
             return to_srgb(image)[0]
-    except _DECODING_ERRORS as error:
+    except DECODING_ERRORS as error:
         raise _damaged("PNG") from error
 
 
-def decode_path(path: str | os.PathLike[str]) -> Decoded:
-    with opened(path) as file:
-        return decode(file)
-
-
-def opened(path: str | os.PathLike[str]) -> IO[bytes]:
+def opened(source: Source) -> IO[bytes]:
+    """A path's or a file's content, which can be read again even if it came through a pipe."""
     try:
-        return Path(path).open("rb")
+        if not isinstance(source, str | os.PathLike):
+            if source.seekable():
+                source.seek(0)
+            return io.BytesIO(source.read(MOST_BYTES + 1))
+        with Path(source).open("rb") as file:
+            if os.fstat(file.fileno()).st_size > MOST_BYTES:
+                raise TooLargeError(TOO_MANY_BYTES)
+            return opened(file)
     except OSError as error:
-        raise ImageError(f"Cannot open {path}: {error.strerror}.") from error
+        raise ImageError(f"Cannot open {source}: {error.strerror}.") from error
+    except (TypeError, ValueError) as error:
+        raise ImageError('Give a path, or a file that is open in the mode "rb".') from error
 
 
-def decode(file: IO[bytes]) -> Decoded:
+def decode(file: IO[bytes], stored: bool = False) -> Decoded:
+    """What is `stored` has been let in once, and is read as far as it goes."""
     image = open_image(file)
+    if not stored and (
+        _ends_inside_a_box(file) if image.format == "HEIF" else _ends_in_padding(file, image.format)
+    ):
+        raise _damaged(image.format)
+    return _decode_image(image)
+
+
+def checked_picture(image: Picturelike, name: str = "image") -> Pixels:
+    """From any form in which Python takes a picture. A grey (h, w) array gains three channels."""
+    if isinstance(image, Image.Image):
+        return _decode_image(image).pixels
+    if is_source(image):
+        return read_image(image)
+    array = np.asarray(image)
+    if array.dtype.kind == "f" and array.size and array.min() >= 0 and array.max() <= 1:
+        array = np.rint(array * np.float32(255)).astype(np.uint8)
+    if array.ndim == 2:
+        array = np.dstack([array] * 3)
+    if array.dtype != np.uint8 or array.ndim != 3 or array.shape[2] not in (3, 4) or not array.size:
+        raise InputError(
+            f"The {name} must be a path, an open file, a PIL image, or an (h, w, 3) or (h, w, 4) "
+            f"array of uint8 or of floats from 0 to 1, not {array.dtype} of shape {array.shape}."
+        )
+    return np.ascontiguousarray(array)
+
+
+def is_source(value: object) -> TypeGuard[Source]:
+    return isinstance(value, str | os.PathLike) or hasattr(value, "read")
+
+
+def _decode_image(image: Image.Image) -> Decoded:
     try:
-        notices = _frame_notices(image)
+        notices, space = _frame_notices(image), declared_space(image)
+        tiffs_dpi = dpi_of(image) if image.format == "TIFF" else None
         _rescale_colour_key(image)
         image.load()
-        pixels, colour_notices = to_srgb(image)
-    except _DECODING_ERRORS as error:
+        pixels, colour_notices = to_srgb(image, space)
+    except DECODING_ERRORS as error:
         raise _damaged(image.format) from error
-    return Decoded(_upright(pixels, _orientation(image)), notices + colour_notices)
+    return Decoded(
+        upright(pixels, orientation_of(image)), notices + colour_notices, tiffs_dpi or dpi_of(image)
+    )
 
 
 def open_image(file: IO[bytes]) -> ImageFile.ImageFile:
@@ -96,9 +151,9 @@ def open_image(file: IO[bytes]) -> ImageFile.ImageFile:
         image = Image.open(file, formats=FORMATS)
     except (Image.DecompressionBombError, Image.DecompressionBombWarning) as error:
         raise TooLargeError(f"The picture is over {limit}") from error
-    except _DECODING_ERRORS as error:
+    except DECODING_ERRORS as error:
         if claimed := _claimed_format(file):
-            raise _damaged(claimed) from error
+            raise _unopened(claimed, file) from error
         raise ImageError(f"The file is not an image in {FORMAT_NAMES} format.") from error
     if Size(*image.size).pixels > MOST_PIXELS:
         raise TooLargeError(f"The picture is {Size(*image.size)}, over {limit}")
@@ -110,11 +165,56 @@ def pixel_count(file: IO[bytes]) -> int:
     return Size(*open_image(file).size).pixels
 
 
-def upright_size(file: IO[bytes]) -> Size:
-    """The size that `decode` would give, mostly from the header alone."""
-    image = open_image(file)
+def upright_size(image: Image.Image) -> Size:
+    """The size that `decode` would give, from the header alone."""
     size = Size(*image.size)
-    return Size(*size.shape) if _orientation(image) in _ON_ITS_SIDE else size
+    # Pillow turns a TIFF itself, and gives its size as turned.
+    on_its_side = image.format != "TIFF" and orientation_of(image) in ON_ITS_SIDE
+    return Size(*size.shape) if on_its_side else size
+
+
+def check_whole(content: bytes) -> None:
+    """Refuse a file that is cut short. One that ends as its format does needs no decoding."""
+    if not content.endswith(_ENDINGS.get(open_image(io.BytesIO(content)).format, ())):
+        decode(io.BytesIO(content))
+
+
+def _unopened(format_name: str, file: IO[bytes]) -> ImageError:
+    """`Image.open` hides whether a file is damaged, or only of a kind that Pillow cannot read."""
+    file.seek(0)
+    try:
+        Image.OPEN[format_name][0](file, "")
+    except DECODING_ERRORS as error:
+        if re.search("unknown (pixel|data)|unsupported|cannot handle", str(error), re.IGNORECASE):
+            return ImageError(
+                f"This kind of {format_name} cannot be read: its samples are of an unusual type or "
+                "depth, such as floating-point colour. Save it as an 8-bit or 16-bit RGB picture."
+            )
+    return _damaged(format_name)
+
+
+def _ends_in_padding(file: IO[bytes], format_name: str | None) -> bool:
+    """Some downloaders fill the part that has not arrived with zeros, which still decode."""
+    file.seek(max(file.seek(0, os.SEEK_END) - _PADDING_BYTES, 0))
+    if format_name not in _ENDINGS or any(file.read()):
+        return False
+    file.seek(0)
+    content = file.read()
+    return content.rfind(_ENDINGS[format_name]) < content.rfind(_DATA_STARTS[format_name])
+
+
+def _ends_inside_a_box(file: IO[bytes]) -> bool:
+    """libheif fills in the missing part of a file that is cut short."""
+    length, start = file.seek(0, os.SEEK_END), 0
+    while start + 8 <= length:
+        file.seek(start)
+        head = file.read(16)
+        size = int.from_bytes(head[:4])
+        size = int.from_bytes(head[8:]) if size == 1 else size
+        if head[4:8] in (b"mdat", b"meta") and start + size > length:
+            return True
+        start += size if size >= 8 else length  # 0 means the rest of the file
+    return False
 
 
 def _claimed_format(file: IO[bytes]) -> str | None:
@@ -138,27 +238,20 @@ def _frame_notices(image: Image.Image) -> list[str]:
     return ["This file has several frames. The first frame is used."]
 
 
-def _rescale_colour_key(image: ImageFile.ImageFile) -> None:
+def _rescale_colour_key(image: Image.Image) -> None:
     """Pillow scales a PNG's samples to 8 bits, but not the one value that marks transparency."""
-    if image.format != "PNG" or "transparency" not in image.info:
+    tiles = getattr(image, "tile", None)  # none once it is loaded
+    if image.format != "PNG" or "transparency" not in image.info or not tiles:
         return
-    key, packing = image.info["transparency"], image.tile[0].args
+    key, packing = image.info["transparency"], tiles[0].args
     if packing == "RGB;16B":
         image.info["transparency"] = tuple(value >> 8 for value in key)
     elif packing in ("L;2", "L;4"):
         image.info["transparency"] = key * (85 if packing == "L;2" else 17)
 
 
-def _orientation(image: Image.Image) -> object:
-    # Not `exif_transpose`, which also rewrites the other tags and fails on ones that cameras botch.
-    try:
-        return image.getexif().get(ExifTags.Base.Orientation)
-    except _DECODING_ERRORS:
-        return None
-
-
-def _upright(pixels: Array, orientation: object) -> Pixels:
-    if orientation in _ON_ITS_SIDE:
+def upright(pixels: Array, orientation: object) -> Pixels:
+    if orientation in ON_ITS_SIDE:
         pixels = cv2.transpose(pixels)
     flips: dict[object, int] = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
     if orientation in flips:

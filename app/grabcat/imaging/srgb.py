@@ -3,32 +3,26 @@
 import io
 from collections.abc import Callable
 
-import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageCms
 
+from grabcat.imaging.colour_spaces import SRGB_SPACE, ColourSpace
 from grabcat.imaging.pixels import Size, in_bands
 from grabcat.runtime.arrays import Pixels
 
-Conversion = Callable[[Image.Image], Image.Image]
+Conversion = Callable[[Image.Image], Image.Image | Pixels]
 
 _DEEP_MODES = ("I", "F", "I;16", "I;16B", "I;16L", "I;16N")
 _GREY_MODES = ("1", "L", "LA")
 _BRIGHTENED = "This file's values fill little of their range, so its tones were stretched."
 
-# Linear light to linear sRGB, by the ITU-T H.273 number of the primaries: BT.2020 and Display P3.
-_FROM_PRIMARIES = {
-    9: [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]],
-    12: [[1.2249, -0.2249, 0.0], [-0.0421, 1.0421, 0.0], [-0.0196, -0.0786, 1.0983]],
-}
 
-
-def to_srgb(image: Image.Image) -> tuple[Pixels, list[str]]:
+def to_srgb(image: Image.Image, space: ColourSpace | None = None) -> tuple[Pixels, list[str]]:
     """Return a loaded image's pixels, with alpha only if some is below 255, and any notices."""
     notices: list[str] = []
     if image.mode in _DEEP_MODES:
         image, notices = _to_eight_bits(image)
-    convert = _colour_conversion(image)
+    convert = _colour_conversion(image, space)
     transparent = image.has_transparency_data
     size = Size(*image.size)
     pixels = np.empty((*size.shape, 4 if transparent else 3), np.uint8)
@@ -65,13 +59,12 @@ def _to_eight_bits(image: Image.Image) -> tuple[Image.Image, list[str]]:
     return grey, [_BRIGHTENED] if stretched else []
 
 
-def _colour_conversion(image: Image.Image) -> Conversion:
+def _colour_conversion(image: Image.Image, space: ColourSpace | None) -> Conversion:
     mode = "L" if image.mode in _GREY_MODES else "CMYK" if image.mode == "CMYK" else "RGB"
-    if transform := _profile_transform(image.info.get("icc_profile"), mode):
+    if space and space != SRGB_SPACE and mode != "CMYK":
+        return lambda band: space.to_srgb(np.asarray(band.convert("RGB")))
+    if not space and (transform := _profile_transform(image.info.get("icc_profile"), mode)):
         return lambda band: transform.apply(band.convert(mode))
-    primaries = image.info.get("nclx_profile", {}).get("color_primaries")
-    if primaries in _FROM_PRIMARIES and not image.info.get("icc_profile"):
-        return lambda band: _change_primaries(band.convert("RGB"), _FROM_PRIMARIES[primaries])
     return lambda band: band if band.mode == "RGB" else band.convert("RGB")
 
 
@@ -91,11 +84,3 @@ def _profile_transform(profile: bytes | None, mode: str) -> ImageCms.ImageCmsTra
         if np.abs(change).max() <= 1:
             return None
     return transform
-
-
-def _change_primaries(band: Image.Image, matrix: list[list[float]]) -> Image.Image:
-    tones = np.arange(256, dtype=np.float32) / 255
-    decoded = np.where(tones <= 0.04045, tones / 12.92, ((tones + 0.055) / 1.055) ** 2.4)
-    light = cv2.transform(decoded[np.asarray(band)], np.array(matrix)).clip(0, 1)
-    encoded = np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
-    return Image.fromarray((encoded * 255).round().astype(np.uint8))

@@ -1,16 +1,19 @@
-"""Writing pictures. Only pixels go in, so no EXIF or GPS data can come out."""
+"""Writing pictures. Only pixels and their resolution go in, so no EXIF or GPS data can come out."""
 
 import io
 import re
+import struct
 import zlib
 from contextlib import suppress
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageCms
 
+from grabcat.imaging.headers import Dpi
 from grabcat.imaging.pixels import Size, on_white
-from grabcat.imaging.png import colour_png
+from grabcat.imaging.png import colour_png, srgb_chunk
 from grabcat.imaging.read import decode
 from grabcat.imaging.resize import resize_smoothly
 from grabcat.runtime.arrays import Array, Pixels
@@ -35,25 +38,36 @@ def as_image(picture: Picture) -> Image.Image:
     return picture if isinstance(picture, Image.Image) else Image.fromarray(picture)
 
 
-def encode(picture: Picture, format_name: str = "PNG") -> Encoded:
-    """Encode as PNG, JPEG or WEBP. JPEG has no transparency, so it shows white there."""
-    if isinstance(picture, np.ndarray) and picture.ndim == 3:
+def encode(picture: Picture, format_name: str = "PNG", dpi: Dpi | None = None) -> Encoded:
+    """Encode as PNG, JPEG or WEBP, marked as sRGB. JPEG shows white where it is transparent."""
+    flat = not (isinstance(picture, np.ndarray) and picture.ndim == 3)  # a mask, or a palette
+    if isinstance(picture, np.ndarray) and not flat:
         if format_name == "PNG":
-            return Encoded(colour_png(picture), "image/png")
+            return Encoded(colour_png(picture, dpi), "image/png")
         picture = on_white(picture) if format_name == "JPEG" else picture
     image, file = as_image(picture), io.BytesIO()
     if max(image.size) > _LONGEST_SIDES.get(format_name, max(image.size)):
         raise InputError(
             f"{format_name} holds at most {_LONGEST_SIDES[format_name]:,} pixels a side. Use PNG."
         )
-    if format_name == "PNG":
-        image.save(file, "PNG", compress_type=zlib.Z_RLE)  # masks and palettes are mostly runs
+    if format_name == "PNG":  # masks and palettes are mostly runs
+        image.save(file, "PNG", compress_type=zlib.Z_RLE, pnginfo=srgb_chunk(), dpi=dpi)
     elif format_name == "JPEG":
         image = image if image.mode == "RGB" else image.convert("RGB")
-        image.save(file, "JPEG", quality=92, subsampling="4:4:4")
+        options: dict[str, Any] = {"quality": 100 if flat else 92, "dpi": dpi or (0, 0)}
+        image.save(file, "JPEG", subsampling="4:4:4", icc_profile=_srgb_profile(), **options)
     else:
-        image.save(file, format_name, quality=92, method=2)
+        # `exact` keeps transparent pixels black.
+        options = {"lossless": flat, "exact": True, "quality": 25 if flat else 92}
+        image.save(file, format_name, method=2, icc_profile=_srgb_profile(), **options)
     return Encoded(file.getvalue(), f"image/{format_name.lower()}")
+
+
+@cache
+def _srgb_profile() -> bytes:
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    # A fixed date, so that one picture always gives the same file.
+    return profile[:24] + struct.pack(">6H", 2000, 1, 1, 0, 0, 0) + profile[36:]
 
 
 def without_metadata(content: bytes, pixels: Pixels) -> Encoded:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grabcat.imaging.headers import Dpi
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
 from grabcat.lab import point_sets
@@ -51,11 +52,16 @@ class LabInput(NamedTuple):
     make: Callable[[], WeightedPoints]
     cache: Cache
     key: Key
+    dpi: Dpi | None = None
 
     @classmethod
-    def of_photo(cls, name: str, photo: Photo, position: bool = False) -> "LabInput":
+    def of_photo(
+        cls, name: str, photo: Photo, position: bool = False, dpi: Dpi | None = None
+    ) -> "LabInput":
         key = photo.name, "lab", position
-        return cls(name, photo, lambda: picture_points(photo.pixels, position), photo.cache, key)
+        return cls(
+            name, photo, lambda: picture_points(photo.pixels, position), photo.cache, key, dpi
+        )
 
     def derived(self, key: Key, compute: Callable[[], Value]) -> Value:
         return self.cache.get((*self.key, *key), compute)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from grabcat.clustering.distinct import distinct_points
-from grabcat.imaging.pixels import Size, on_white
+from grabcat.imaging.pixels import Size, has_alpha
 from grabcat.imaging.resize import resize_nearest
 from grabcat.lab.point_sets import PLANE
-from grabcat.runtime.arrays import Floats, Ints, Pixels
+from grabcat.runtime.arrays import Array, Floats, Ints, Mask, Pixels
 
 PICTURE_SIDE = 600
 MOST_POINTS = 10_000
@@ -25,6 +25,15 @@ class WeightedPoints(NamedTuple):
     members: Ints  # the point of each pixel, row by row, or of each dot in the plane
     size: Size
     scatter: float = 0  # the part of J that lies within the points, the same for any centres
+    visible: Mask | None = None  # (h, w), if some pixels are transparent and so are no members
+
+    def by_pixel(self, values: Array, outside: int) -> Array:
+        """From one value for each member to one for each pixel or dot."""
+        if self.visible is None:
+            return values
+        every = np.full(self.visible.size, outside, values.dtype)
+        every[self.visible.ravel()] = values
+        return every
 
     @property
     def axes(self) -> int:
@@ -42,10 +51,13 @@ def picture_points(pixels: Pixels, position: bool) -> WeightedPoints:
     """
     size = Size.of(pixels).within(PICTURE_SIDE)
     # Smooth shrinking would blend in colours that the picture does not have.
-    colours = on_white(resize_nearest(pixels, size)).reshape(-1, 3)
-    values, cells = colours.astype(np.float64), np.empty((size.pixels, 0), int)
+    small = resize_nearest(pixels, size)
+    visible = small[..., 3] > 0 if has_alpha(small) and small[..., 3].any() else None
+    shown = slice(None) if visible is None else visible.ravel()
+    colours = small[..., :3].reshape(-1, 3)[shown]
+    values, cells = colours.astype(np.float64), np.empty((len(colours), 0), int)
     if position:
-        places = np.indices(size.shape)[::-1].reshape(2, -1).T
+        places = np.indices(size.shape)[::-1].reshape(2, -1).T[shown]
         values = np.c_[values, places * (255 / max(size))]
         cells = places // math.ceil(max(size) / math.isqrt(MOST_POINTS))
     for step in _COLOUR_STEPS_WITH_POSITION if position else _COLOUR_STEPS:
@@ -55,5 +67,5 @@ def picture_points(pixels: Pixels, position: bool) -> WeightedPoints:
             break
     points = np.stack([np.bincount(members, axis) / weights for axis in values.T], axis=1)
     return WeightedPoints(
-        points, weights, members, size, float(((values - points[members]) ** 2).sum())
+        points, weights, members, size, float(((values - points[members]) ** 2).sum()), visible
     )

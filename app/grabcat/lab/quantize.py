@@ -6,12 +6,12 @@ import numpy as np
 
 from grabcat.clustering.lloyd import nearest_centers
 from grabcat.imaging.indexed import Indexed, IndexedFormat
-from grabcat.imaging.pixels import Size, in_bands, on_white
+from grabcat.imaging.pixels import Size, has_alpha, in_bands
 from grabcat.imaging.resize import resize_nearest
 from grabcat.imaging.write import Encoded
 from grabcat.lab.inputs import LabInput
 from grabcat.lab.runs import run_steps
-from grabcat.lab.setup import Setup
+from grabcat.lab.setup import MOST_K, Setup
 from grabcat.runtime.arrays import Pixels
 from grabcat.runtime.cache import Key
 
@@ -29,7 +29,7 @@ def quantized_file(lab_input: LabInput, setup: Setup, format_name: IndexedFormat
     """Cached, since the page makes each file to show its size before it is downloaded."""
     return lab_input.derived(
         (format_name, *_key(setup)),
-        lambda: quantize_input(lab_input, setup).picture.encode(format_name),
+        lambda: quantize_input(lab_input, setup).picture.encode(format_name, lab_input.dpi),
     )
 
 
@@ -39,16 +39,23 @@ def _key(setup: Setup) -> Key:
 
 
 def _quantize(lab_input: LabInput, setup: Setup) -> Quantized:
-    pixels, data = on_white(lab_input.picture.pixels), lab_input.data
+    pixels, data, alpha = lab_input.picture.pixels, lab_input.data, None
+    if has_alpha(pixels):
+        pixels, alpha = (np.ascontiguousarray(one) for one in (pixels[..., :3], pixels[..., 3]))
+        setup = setup.model_copy(update={"k": min(setup.k, MOST_K - 1)})  # one entry is clear
     history = run_steps(lab_input, setup)
     # Halves round up, as they do in the browser that shows the same palette.
     palette = (history.centers[-1, :, :3].astype(np.float32) + 0.5).clip(0, 255).astype(np.uint8)
     if setup.position:
-        labels = history.labels[-1][data.members].reshape(data.size.shape)
-        indices = resize_nearest(labels, Size.of(pixels))
+        labels = data.by_pixel(history.labels[-1][data.members].astype(np.int16), outside=-1)
+        enlarged = resize_nearest(labels.reshape(data.size.shape), Size.of(pixels))
+        # At full size a pixel may show where the sampled one is transparent.
+        indices = enlarged.astype(np.uint8)
+        if alpha is not None:
+            indices = np.where(enlarged < 0, _nearest_colours(pixels, palette), indices)
     else:
         indices = _nearest_colours(pixels, palette)
-    picture = Indexed(indices, palette)
+    picture = Indexed(indices, palette, alpha)
     return Quantized(picture, picture.psnr(pixels))
 
 

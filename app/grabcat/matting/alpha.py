@@ -4,14 +4,18 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
+from PIL import Image
 
 from grabcat.imaging.pixels import Size, has_alpha, in_bands
+from grabcat.imaging.read import Picturelike, checked_picture, is_source
 from grabcat.runtime.arrays import Pixels
 from grabcat.runtime.errors import InputError
 
 
-def checked_alpha(mask: ArrayLike, shape: Sequence[int]) -> Pixels:
+def checked_alpha(mask: Picturelike, shape: Sequence[int]) -> Pixels:
+    if isinstance(mask, Image.Image) or is_source(mask):
+        pixels = checked_picture(mask)
+        mask = pixels[..., 3] if has_alpha(pixels) else pixels.max(axis=2)
     array = np.ascontiguousarray(mask)
     if array.shape != tuple(shape):
         raise InputError(f"The mask has shape {array.shape}, but the image {tuple(shape)}.")

@@ -4,10 +4,10 @@ from itertools import product
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
 
 from grabcat.imaging.photo import FULL_SIZE_BYTES
-from grabcat.imaging.pixels import Size, checked_picture, has_alpha
+from grabcat.imaging.pixels import Size, has_alpha
+from grabcat.imaging.read import Picturelike, checked_picture
 from grabcat.imaging.resize import resize_nearest, resize_smoothly
 from grabcat.imaging.smoothing import blur, local_mean
 from grabcat.matting.alpha import checked_alpha, with_alpha
@@ -23,7 +23,7 @@ _ROUGH_BYTES = 150  # for each pixel of the rough matte
 _Box = tuple[slice, slice]
 
 
-def matte(image: ArrayLike, mask: ArrayLike) -> Pixels:
+def matte(image: Picturelike, mask: Picturelike) -> Pixels:
     """Cut out what the (h, w) `mask` selects, as uint8 (h, w, 4).
 
     Alpha and the foreground's own colour are estimated in a band round the mask's edge. Pixels that

@@ -3,12 +3,13 @@
 import inspect
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 from numba.core.event import Event, Listener, install_listener
 from numba.extending import is_jitted
 
@@ -51,5 +52,24 @@ def _compile(function: Function, fastmath: bool | set[str]) -> Function:
         marks = (Path(inspect.getfile(f)).read_bytes() + f.__qualname__.encode() for f in callees)
         function.__qualname__ += f"_{zlib.crc32(b''.join(marks)):08x}"
     # Inlining lets Numba drop the atomic reference counts that a call makes for each array.
-    options = {"nogil": True, "cache": True, "forceinline": True, "error_model": "numpy"}
-    return cast(Function, numba.jit(fastmath=fastmath, **options)(function))  # type: ignore[call-overload]
+    options = {"nogil": True, "forceinline": True, "error_model": "numpy"}
+    compiled = numba.jit(fastmath=fastmath, **options)(function)  # type: ignore[call-overload]
+    with suppress(RuntimeError):  # no folder can be written, so each start compiles
+        compiled._cache = _SelfMendingCache(function)
+    return cast(Function, compiled)
+
+
+class _SelfMendingCache(FunctionCache):
+    """What `cache=True` gives, except that a damaged file or a full disk only costs a compile."""
+
+    def load_overload(self, sig: object, target_context: object) -> Any:
+        try:
+            return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+        except Exception:  # unpickling raises errors of many kinds
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: object, data: object) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)  # type: ignore[no-untyped-call]

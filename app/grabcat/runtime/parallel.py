@@ -1,12 +1,14 @@
 """Spreading one job's kernel calls over the processor's cores."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import islice, pairwise
+from pathlib import Path
 from typing import TypeVar
 
 from grabcat.runtime.cancel import check_cancelled
@@ -14,7 +16,19 @@ from grabcat.runtime.cancel import check_cancelled
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-THREADS = min(os.cpu_count() or 1, 8)
+
+def usable_cores(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
+    """The process may be pinned to some of the cores, or be in a container with a share of them."""
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    with suppress(OSError, ValueError):
+        quota, period = map(int, quota_file.read_bytes().split())
+        return min(cores, math.ceil(quota / period))
+    return cores
+
+
+THREADS = min(usable_cores(), 8)
 _helpers = ThreadPoolExecutor(8, thread_name_prefix="grabcat-kernel")
 _on_one_core = ContextVar("on_one_core", default=False)
 

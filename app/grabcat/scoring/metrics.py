@@ -1,45 +1,48 @@
 """How well a segmentation agrees with the true foreground."""
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import ArrayLike
 
+from grabcat.imaging.read import Picturelike, is_source
 from grabcat.imaging.resize import block_starts, nearest_indices
 from grabcat.runtime.arrays import Array, Ints, Pixels
 from grabcat.runtime.errors import InputError
 from grabcat.runtime.kernels import kernel
+from grabcat.scoring.datasets.masks import guess_meaning, read_mask
 
-UNKNOWN = 128
 
-
-def accuracy(labels: ArrayLike, truth: ArrayLike) -> float:
+def accuracy(labels: ArrayLike, truth: Picturelike) -> float:
     """The course's score: the share of pixels that agree with `truth` once each segment has gone
     to the foreground if at least half of it is foreground there.
 
-    `truth` is (h, w): bool, 0 and 1, or 0 and 255 with 128 for pixels that count nowhere.
+    `truth` is a mask in any coding that is beyond doubt, such as bool, or 0 and 255 with 128 for
+    pixels that count nowhere.
     Label -1, a transparent pixel, is always background.
     """
-    labels, truth = np.asarray(labels), np.asarray(truth)
-    if truth.ndim == 3 and truth.shape[:2] == labels.shape:
-        truth = truth[..., 0]  # a mask as read_image gives it
-    if labels.shape != truth.shape:
-        raise InputError(f"The labels have shape {labels.shape}, but the truth {truth.shape}.")
+    labels = np.asarray(labels)
+    if labels.ndim != 2 and not is_source(truth) and np.shape(cast(Array, truth)) == labels.shape:
+        labels, truth = labels.reshape(1, -1), np.reshape(cast(Array, truth), (1, -1))
+    coded = read_mask(truth)
+    if labels.shape != coded.codes.shape:
+        raise InputError(
+            f"The labels have shape {labels.shape}, but the truth {coded.codes.shape}."
+        )
+    meaning, sure = guess_meaning([coded.value_set])
+    if not sure:
+        raise InputError(
+            f"The truth holds {', '.join(meaning)}, which could be read in more than one way. Give "
+            "it as bool, or as 0 and 255 with 128 for unknown."
+        )
     if labels.dtype.kind not in "biu" or not labels.size or labels.min() < -1:
         raise InputError("The labels must be integers of at least -1.")
-    rows = labels.reshape(-1, labels.shape[-1] if labels.ndim else 1)
-    counts = tally(_coded(truth).reshape(rows.shape), rows, int(labels.max()) + 1)
+    counts = tally(coded.truth(meaning), labels, int(labels.max()) + 1)
     if not counts.any():
         raise InputError("Every pixel of the truth is unknown.")
+    if not counts[1].any():
+        raise InputError("The truth has no foreground, so any segmentation would score 1.")
     return float((counts[0, 0] + counts[:, 1:].max(axis=0).sum()) / counts.sum())
-
-
-def _coded(truth: Array) -> Pixels:
-    """As 0, 255 and UNKNOWN."""
-    most = truth.max()
-    if 1 < most < UNKNOWN:
-        raise InputError("The truth must hold 0 and 1, or 0 and 255 with 128 for unknown.")
-    if most <= 1:
-        return np.asarray((truth if truth.dtype == bool else truth > 0.5) * np.uint8(255))
-    return np.asarray((truth > UNKNOWN) * np.uint8(255) + (truth == UNKNOWN) * np.uint8(UNKNOWN))
 
 
 def tally(truth: Pixels, groups: Ints, count: int) -> Ints:

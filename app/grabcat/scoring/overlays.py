@@ -9,8 +9,8 @@ from grabcat.imaging.photo import Photo
 from grabcat.imaging.resize import resize_nearest
 from grabcat.imaging.write import Encoded, encode_for_screen
 from grabcat.runtime.arrays import Mask, Pixels
+from grabcat.scoring.datasets.masks import UNKNOWN
 from grabcat.scoring.datasets.pair import Pair
-from grabcat.scoring.metrics import UNKNOWN
 from grabcat.scoring.scorer import Scorer, mask_of
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import Settings

@@ -9,7 +9,8 @@ from grabcat.imaging.pixels import Size, has_alpha
 from grabcat.runtime.arrays import Floats, Ints, Mask, Pixels
 from grabcat.runtime.errors import InputError
 from grabcat.scoring.boundary import TrueBoundary
-from grabcat.scoring.metrics import UNKNOWN, tally
+from grabcat.scoring.datasets.masks import UNKNOWN
+from grabcat.scoring.metrics import tally
 from grabcat.segmentation.regions import look_up
 from grabcat.segmentation.result import Segmentation
 
@@ -24,14 +25,19 @@ class Score(NamedTuple):
     seconds: float  # to segment it alone, from decoded pixels to labels on the shrunk picture
 
 
+def check_scorable(truth: Pixels) -> None:
+    for name, missing in (("foreground", truth.max() < 255), ("background", truth.min() > 0)):
+        if missing:
+            raise InputError(f"The mask has no {name}, so any segmentation would score 1.")
+
+
 class Scorer:
     """`truth` is 255 for foreground, 0 for background and 128 for pixels that count nowhere."""
 
     def __init__(self, truth: Pixels) -> None:
         self._truth = truth
+        check_scorable(truth)
         known = truth != UNKNOWN
-        if not known.any():
-            raise InputError("Every pixel of the mask is unknown.")
         self._known = None if known.all() else known
         self._boundary = TrueBoundary(truth > UNKNOWN)
         self._cell_counts: dict[Size, Floats] = {}

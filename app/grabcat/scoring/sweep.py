@@ -16,7 +16,7 @@ from grabcat.runtime.errors import GrabCatError, ImageError
 from grabcat.runtime.parallel import as_finished, on_one_core
 from grabcat.scoring.clicker import clicks_needed, simulate
 from grabcat.scoring.datasets.pair import Pair
-from grabcat.scoring.scorer import Scorer
+from grabcat.scoring.scorer import Scorer, check_scorable
 from grabcat.scoring.table import Outcome, Tally
 from grabcat.segmentation.cost import plan
 from grabcat.segmentation.pipeline import segment_photo
@@ -60,7 +60,8 @@ def outcomes(pair: Pair, sweep: Sequence[Settings], models: ModelSource) -> Iter
 
 
 def count_clicks(pair: Pair) -> Clicks:
-    ious = simulate(Selector(pair.pixels()), pair.truth())
+    check_scorable(truth := pair.truth())
+    ious = simulate(Selector(pair.pixels()), truth)
     return Clicks(clicks_needed(ious), ious[-1])
 
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from grabcat.clustering.points import checked_points
 from grabcat.imaging.photo import Photo
-from grabcat.imaging.pixels import checked_picture
+from grabcat.imaging.read import Picturelike, checked_picture
 from grabcat.runtime.arrays import Floats
 from grabcat.segmentation.choices import parse_features, parse_normalization
 from grabcat.segmentation.grid import Grid
@@ -18,8 +18,8 @@ from grabcat.segmentation.settings import DEFAULT_PRESET, Settings
 from grabcat.segmentation.stages import Stages
 
 
-def segment(image: ArrayLike, preset: str = DEFAULT_PRESET, **settings: object) -> Segmentation:
-    """Segment a uint8 picture. The keywords are settings; `preset` fills in the rest."""
+def segment(image: Picturelike, preset: str = DEFAULT_PRESET, **settings: object) -> Segmentation:
+    """Segment a picture. The keywords are settings; `preset` fills in the rest."""
     photo = Photo.of(checked_picture(image))
     result = segment_photo(photo, Settings.parse({"preset": preset, **settings}))
     start = perf_counter()
@@ -29,7 +29,7 @@ def segment(image: ArrayLike, preset: str = DEFAULT_PRESET, **settings: object) 
     return result
 
 
-def features(image: ArrayLike, features: object = "rgb") -> Floats:
+def features(image: Picturelike, features: object = "rgb") -> Floats:
     """Measure every pixel, giving (h, w, d). Weights multiply the raw values."""
     photo = Photo.of(checked_picture(image))
     grid = Grid(Stages(photo), photo.size)

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from grabcat.imaging.photo import Photo
-from grabcat.imaging.pixels import checked_picture, has_alpha
+from grabcat.imaging.pixels import has_alpha
+from grabcat.imaging.read import Picturelike, checked_picture
 from grabcat.runtime.arrays import Ints, Mask
 from grabcat.runtime.errors import InputError
 from grabcat.selection.finders import DEFAULT_FINDER, FINDER_NAMES, FINDERS
@@ -16,7 +16,7 @@ from grabcat.selection.hints import Hint
 class Selector:
     """Does the work that depends only on the photo, so that each click is quick."""
 
-    def __init__(self, image: ArrayLike | Photo, model: str = DEFAULT_FINDER) -> None:
+    def __init__(self, image: Picturelike | Photo, model: str = DEFAULT_FINDER) -> None:
         finder = FINDERS[FINDER_NAMES.check(model)]
         photo = image if isinstance(image, Photo) else Photo.of(checked_picture(image))
         self._size, self._pixels = photo.size, photo.pixels

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict
 from grabcat.compose.background import Background, BackgroundField
 from grabcat.compose.effects import Light
 from grabcat.compose.scene import Placement, full_size
+from grabcat.imaging.headers import Dpi
 from grabcat.imaging.pixels import Size
 from grabcat.runtime.errors import NotFoundError
 from grabcat.store.database import new_id
@@ -52,6 +53,7 @@ class LayerOrigin(BaseModel):
     actions: list[str]  # the tools used besides segments, in order of first use
     settings: list[dict[str, Any]]  # of the segmentations that segments were taken from
     plugins: list[str] = []  # the digests of those that the segmentations used
+    dpi: Dpi | None = None
 
 
 class StoredLayer(BaseModel):
@@ -93,6 +95,10 @@ class Composition:
     def full_size(self) -> Size:
         heights = [(layer.height, layer.placement) for layer in self.layers]
         return full_size(self.arrangement.frame, heights)
+
+    @property
+    def dpi(self) -> Dpi | None:
+        return next((layer.origin.dpi for layer in self.layers if layer.origin.dpi), None)
 
     def shows(self, image: StoredImage) -> bool:
         behind = (one for one in self.backgrounds if one.id == self.arrangement.background_file)

@@ -7,16 +7,19 @@ such a file if the row exists and removes it if not.
 import errno
 import os
 import shutil
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from grabcat.runtime.errors import DISK_FULL, NotFoundError, StoreError
+from grabcat.runtime.errors import DISK_FULL, BusyError, NotFoundError, StoreError
 from grabcat.runtime.parallel import parallel_map
 from grabcat.store.database import new_id
 from grabcat.store.folder import Store, Workspace
 from grabcat.store.quota import check_room
+
+_MOST_SECONDS_OPEN = 2
 
 
 def open_file(store: Store, file_id: str) -> IO[bytes]:
@@ -66,7 +69,8 @@ def adding_files(workspace: Workspace, sources: Sequence[IO[bytes]]) -> Iterator
             part.unlink(missing_ok=True)
         raise
     for part in parts:
-        part.replace(part.with_suffix(""))
+        with suppress(BusyError):  # it is read under either name, and renamed at the next start
+            _rename(part, "")
 
 
 def delete_files(
@@ -87,17 +91,18 @@ def delete_files(
                         store.files / file_id,
                     )
                     if database.write(sql, file_id, workspace.id) and path.exists():
-                        parts.append(path.replace(path.with_suffix(".part")))
+                        parts.append(_rename(path, ".part"))
                 if then:
                     then()
                 if parts:
                     _sync_folder(store)
         except BaseException:
             for part in parts:
-                part.replace(part.with_suffix(""))
+                _rename(part, "")
             raise
         for part in parts:
-            part.unlink()
+            with suppress(PermissionError):  # if it is open on Windows, the next start removes it
+                part.unlink()
         for file_id in file_ids:
             store.on_delete(file_id)
         if file_ids or then:
@@ -111,6 +116,18 @@ def delete_rows(workspace: Workspace, sql: str, *values: object) -> None:
     """For rows that own no file."""
     workspace.store.even_if_full(lambda: workspace.database.write(sql, *values))
     workspace.database.erase_history()
+
+
+def _rename(path: Path, suffix: str) -> Path:
+    """Windows refuses while the file is open, as it may be in another job or a virus scanner."""
+    deadline = time.monotonic() + _MOST_SECONDS_OPEN
+    while True:
+        try:
+            return path.replace(path.with_suffix(suffix))
+        except PermissionError as error:
+            if time.monotonic() > deadline:
+                raise BusyError("A picture's file is in use. Try again in a moment.") from error
+            time.sleep(0.02)
 
 
 def _sync_folder(store: Store) -> None:

@@ -29,7 +29,7 @@ from grabcat.store.compositions import (
     insert_composition,
     insert_layer,
 )
-from grabcat.store.files import adding_files, open_file
+from grabcat.store.files import adding_files, read_stored
 from grabcat.store.images import StoredImage, get_image
 from grabcat.store.revisions import UNCONDITIONAL, Precondition
 from grabcat.studio.exports import CANVAS_BYTES, PREVIEW_SIDE, cutout_of, memory_to_export, scene_of
@@ -190,8 +190,7 @@ def drawable_background(
 
 def copied_pixels(library: Library, file_id: str, screen: bool) -> Pixels:
     def read() -> Pixels:
-        with open_file(library.workspace.store, file_id) as file:
-            return read_own_file(file)
+        return read_own_file(io.BytesIO(read_stored(library.workspace.store, file_id)))
 
     def shrink() -> Pixels:
         pixels = copied_pixels(library, file_id, screen=False)
@@ -247,6 +246,7 @@ def _origin(
         actions=tools,
         settings=[step["settings"] for step in steps],
         plugins=plugin_digests(steps),
+        dpi=library.dpi(image),
     )
 
 

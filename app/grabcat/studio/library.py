@@ -7,9 +7,10 @@ from functools import partial
 from typing import IO
 
 from grabcat.compose.background import Background
+from grabcat.imaging.headers import Dpi, dpi_of
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.read import decode
+from grabcat.imaging.read import decode, open_image
 from grabcat.imaging.write import encode, encode_thumbnail
 from grabcat.runtime.arrays import Pixels
 from grabcat.runtime.assets import ModelSource
@@ -41,10 +42,18 @@ class Library:
 
     def photo(self, stored: StoredImage | Pair) -> Photo:
         def load() -> Pixels:
-            with open_file(self.workspace.store, stored.id) as file:
-                return decode(file).pixels
+            return decode(
+                io.BytesIO(read_stored(self.workspace.store, stored.id)), stored=True
+            ).pixels
 
         return Photo(stored.id, stored.size, load, self.cache, self.models)
+
+    def dpi(self, image: StoredImage) -> Dpi | None:
+        def read() -> Dpi | None:
+            with open_file(self.workspace.store, image.id) as file:
+                return dpi_of(open_image(file))
+
+        return self.cache.get((image.id, "dpi"), read)
 
     def background(self, background: Background) -> Photo | str | None:
         """A picture, a colour, BLUR, or None for transparent."""
@@ -63,7 +72,7 @@ class Library:
         copy_of: str | None = None,
     ) -> StoredImage:
         """Keep `file` as it is, if it can be read as a picture."""
-        pixels, notices = decode(file)
+        pixels, notices, _ = decode(file)
         preview = Photo.of(pixels).preview
         new = NewImage(name, role, Size.of(pixels), notices, encode_thumbnail(preview), copy_of)
         image = insert_image(self.workspace, file, new, precondition)

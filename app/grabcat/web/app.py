@@ -13,7 +13,6 @@ from grabcat.web.access import entrance, shared, teacher
 from grabcat.web.access.control import AccessControl
 from grabcat.web.access.middleware import SecurityMiddleware
 from grabcat.web.core.errors import Problem, handle_errors
-from grabcat.web.core.limits import USUAL_LIMIT
 from grabcat.web.core.services import Services
 from grabcat.web.core.templating import STATIC_URL, static_files
 
@@ -49,23 +48,20 @@ def create_app(
         redoc_url=None,
     )
     app.state.services, app.state.access = services, access
-    app.add_middleware(SecurityMiddleware, access)
+    app.add_middleware(SecurityMiddleware, access=access)
     handle_errors(app)
 
     api = APIRouter(prefix="/api", responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}})
     for feature in _FEATURES:
         api.include_router(feature.api)
-    # Routes that take files set a higher limit of their own.
-    site = APIRouter(max_body_size=USUAL_LIMIT.bytes)
-    site.include_router(api)
+    app.include_router(api)
     for router in [
         entrance.router,
         teacher.router,
         shared.router,
         *(one.pages for one in _FEATURES),
     ]:
-        site.include_router(router, include_in_schema=False)
-    app.include_router(site)
+        app.include_router(router, include_in_schema=False)
     app.mount(STATIC_URL, static_files())
 
     @app.get("/healthz", tags=["health"])

@@ -142,9 +142,10 @@ class Reproduction:
     def _by_hand(self, pairs: list[Pair], settings: Settings, choices: Recipe) -> Tally:
         tally = Tally(settings, by_hand=True)
         for pair in pairs:
-            if choices.get(pair.name):
+            chosen = choices[pair.name].pop(0) if choices.get(pair.name) else None
+            if chosen is not None:
                 result = segment_photo(Photo.of(pair.pixels(), self._models), settings)
-                score = Scorer(pair.truth()).score(result, choices[pair.name].pop(0))
+                score = Scorer(pair.truth()).score(result, chosen)
                 tally.add(Outcome(score, " ".join(result.notices)))
         return tally
 

@@ -4,6 +4,7 @@ import { latestOnly, request, requestJson } from "../lib/http.js";
 import { allSaved, saveInTurn } from "../lib/saving.js";
 
 const PAUSE_MS = 300;
+const LONE_SURROGATE = /\p{Surrogate}/gu;
 const BOTH_KEPT =
   "This was also changed on another page. Both texts are kept: delete the one you do not want.";
 const state = document.getElementById("save-state");
@@ -16,7 +17,7 @@ async function save(box) {
   const [method, url] = box.dataset.save.split(" ");
   const text = box.value;
   try {
-    const json = { [box.name]: text.toWellFormed() };
+    const json = { [box.name]: text.replace(LONE_SURROGATE, "\uFFFD") };
     await request(`${url}?revision=${box.dataset.revision}`, { method, json });
   } catch (error) {
     if (error.status !== 409) throw error;

@@ -29,11 +29,9 @@ export function freshContext(canvas) {
   if (!width || !height) return null;
   const ratio = Math.min(devicePixelRatio, 2);
   const wanted = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
-  if (canvas.width !== wanted.width || canvas.height !== wanted.height) {
-    Object.assign(canvas, wanted);
-  }
+  // Setting its size, even to the same, clears a canvas and resets its context.
+  Object.assign(canvas, wanted);
   const context = canvas.getContext("2d");
-  context.reset();
   context.scale(canvas.width / width, canvas.height / height);
   context.font = `600 ${0.75 * theme.rem}px system-ui, sans-serif`;
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });

@@ -57,7 +57,7 @@ function drawDots({ context, ratio }, project) {
   depths.fill(-Infinity);
   const isLit = spotlight(frame);
   const inks = pointInks(data, frame, isLit);
-  const typical = data.members.length / data.points.length;
+  const typical = data.count / data.points.length;
   const unit = (ratio * theme.rem) / 16;
   data.points.forEach((colour, point) => {
     const [x, y, z] = project(colour);

@@ -32,7 +32,7 @@ export function dragCenter(cluster, positionAt) {
   let centers = frame.centers;
   return {
     move(place) {
-      centers = frame.centers.with(cluster, positionAt(place));
+      centers = frame.centers.map((center, one) => (one === cluster ? positionAt(place) : center));
       if (shown.frame === frame) show({ centers, focus: { cluster } });
     },
     end: () => shown.frame === frame && startFrom(centers),

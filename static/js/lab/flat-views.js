@@ -31,7 +31,8 @@ function listenToView(canvas) {
     const { data } = shown;
     if (!data.isPlane) {
       const [x, y] = inData(place);
-      return { point: data.members[y * data.width + x], place: [x, y] };
+      const point = data.members[y * data.width + x];
+      return point < data.points.length ? { point, place: [x, y] } : null; // or it is transparent
     }
     const cluster = centerAt(place);
     if (cluster !== undefined) return { cluster };

@@ -1,6 +1,6 @@
 // Fetching something again whenever the settings that it depends on change.
 import { runTask } from "../lib/feedback.js";
-import { latestOnly } from "../lib/http.js";
+import { eitherSignal, latestOnly } from "../lib/http.js";
 
 /** A function that runs `work` whenever `key` gives a new value, and abandons the run before. */
 export function loader(label, cause, key, work) {
@@ -14,7 +14,7 @@ export function loader(label, cause, key, work) {
     if (!wanted) return;
     runTask(label, cause, async (cancelled) => {
       try {
-        await work(AbortSignal.any([cancelled, superseded]));
+        await work(eitherSignal(cancelled, superseded));
       } catch (error) {
         if (!superseded.aborted) loaded = undefined; // so that the next change tries again
         throw error;

@@ -24,7 +24,7 @@ function describeStep({ data, frame }) {
         ? ["Stopped", `at the limit of ${iterations}.`]
         : ["Converged.", `${members(0)} reassigned.`];
     default:
-      return [counted(k, "cluster"), `after ${counted(data.members.length - k, "merge")}.`];
+      return [counted(k, "cluster"), `after ${counted(data.count - k, "merge")}.`];
   }
 }
 

@@ -8,10 +8,10 @@ import { percent } from "./words.js";
 const list = document.getElementById("palette");
 const template = document.getElementById("swatch-template").content.firstElementChild;
 
-function shares({ weights, members }, { labels, centers }) {
+function shares({ weights, count }, { labels, centers }) {
   const totals = centers.map(() => 0);
   labels?.forEach((label, point) => {
-    totals[label] += weights[point] / members.length;
+    totals[label] += weights[point] / count;
   });
   return totals;
 }

@@ -80,7 +80,7 @@ function mergeTimeline(data, { leaves, parents, centers, merged, inertia, ...dra
     frame,
     dendrogram: drawing.dendrogram,
     order: drawing.order,
-    inertia: inertia.toReversed(),
+    inertia: [...inertia].reverse(),
     stepOf: ({ k }) => Math.max(0, parents.length - k),
     settingsAt: (step) => ({ step, k: parents.length - step, runs: "", against: "" }),
     // The many early merges are played several at a time.

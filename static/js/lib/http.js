@@ -76,3 +76,13 @@ export function latestOnly() {
     return controller.signal;
   };
 }
+
+/** `AbortSignal.any`, which Safari lacks before 17.4. */
+export function eitherSignal(...signals) {
+  const controller = new AbortController();
+  for (const signal of signals) {
+    if (signal.aborted) controller.abort();
+    signal.addEventListener("abort", () => controller.abort());
+  }
+  return controller.signal;
+}

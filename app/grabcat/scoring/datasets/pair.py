@@ -23,7 +23,7 @@ class Pair:
     drawn: str | None = None  # the id of a mask made in the studio, if that stands in for its own
 
     def pixels(self) -> Pixels:
-        return decode(io.BytesIO(self.photo())).pixels
+        return decode(io.BytesIO(self.photo()), stored=True).pixels
 
     def truth(self) -> Pixels:
-        return read_mask(self.mask()).truth(self.meaning)
+        return read_mask(io.BytesIO(self.mask())).truth(self.meaning)

@@ -8,8 +8,8 @@ from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from grabcat.imaging.folders import is_clutter
 from grabcat.imaging.read import image_suffixes
-from grabcat.scoring.datasets.sources import is_clutter
 
 _JPEG = (".jpg", ".jpeg", ".jfif")
 _LOSSLESS = (".png", ".bmp", ".gif", ".tif", ".tiff")

@@ -9,12 +9,13 @@ import threading
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import accumulate, islice
 from pathlib import Path
 from typing import IO, Any, cast
 
+from grabcat.imaging.folders import files_under
 from grabcat.imaging.read import MOST_BYTES, TOO_MANY_BYTES
 from grabcat.runtime.errors import ImageError, InputError, TooLargeError
 
@@ -28,6 +29,7 @@ MOST_LISTING_BYTES = 32 * 2**20
 TOO_LARGE = f"The dataset is over the limit of {MOST_ZIP_BYTES // 2**30} GB. Leave some photos out."
 TOO_MANY = f"The dataset has over {MOST_FILES:,} files, which is the limit. Leave some out."
 
+_UTF8_FLAG = 0x800
 # What zipfile raises on bad data.
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError)
 
@@ -58,7 +60,7 @@ def zip_files(file: IO[bytes]) -> Files:
         raise TooLargeError(
             f"The zip unpacks to over {MOST_UNPACKED_BYTES // 2**30} GB, which is the limit."
         )
-    return {_path(member.filename): partial(_unzip, archive, member) for member in members}
+    return {_path(_name_of(member)): partial(_unzip, archive, member) for member in members}
 
 
 def joined_files(file: IO[bytes], listing: Sequence[tuple[str, int]]) -> Files:
@@ -89,20 +91,19 @@ def read_file(path: Path) -> bytes:
         raise ImageError(f"The file cannot be opened: {error.strerror}.") from error
 
 
-def is_clutter(name: str) -> bool:
-    return name == "__MACOSX" or (name.startswith(".") and name not in (".", ".."))
-
-
 def _folder_files(root: Path) -> Files:
-    def walk() -> Iterator[Path]:
-        for folder, folders, names in os.walk(root):
-            folders[:] = [name for name in folders if not is_clutter(name)]
-            yield from (path for name in names if (path := Path(folder, name)).is_file())
-
-    paths = list(islice(walk(), MOST_FILES + 1))
+    paths = list(islice(files_under(root), MOST_FILES + 1))
     if len(paths) > MOST_FILES:
         raise TooLargeError(TOO_MANY)
     return {_path(str(path.relative_to(root))): partial(read_file, path) for path in paths}
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """Macs and Linux write UTF-8 names without the flag that says so."""
+    if not member.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
 
 
 def _path(name: str) -> str:

@@ -9,11 +9,17 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import cv2
+import numpy as np
+
+from grabcat.imaging.headers import ON_ITS_SIDE, orientation_of
 from grabcat.imaging.pixels import Size
-from grabcat.imaging.read import pixel_count, upright_size
+from grabcat.imaging.read import check_whole, decode, open_image, pixel_count, upright, upright_size
+from grabcat.imaging.resize import resize_nearest, resize_smoothly
+from grabcat.runtime.arrays import Pixels
 from grabcat.runtime.errors import GrabCatError, ImageError, InputError
 from grabcat.runtime.parallel import THREADS, parallel_map
-from grabcat.scoring.datasets.masks import MOST_VALUES, Meaning, guess_meaning, read_mask
+from grabcat.scoring.datasets.masks import MOST_VALUES, CodedMask, Meaning, guess_meaning, read_mask
 from grabcat.scoring.datasets.pair import Pair
 from grabcat.scoring.datasets.pairing import pair_up
 from grabcat.scoring.datasets.sources import Files
@@ -22,6 +28,11 @@ Progress = Callable[[float], object]  # is told the share that is done
 
 SURVEY_MEMORY = 256 * 2**20  # small masks are read side by side, and a huge one alone
 _BYTES_PER_PIXEL = 10
+_COMPARED_SIDE = 400
+_UNTURNED = (
+    "The photo's EXIF data turns or mirrors it, and the mask seems to ignore that. Turn the mask "
+    "to match the photo as a viewer shows it."
+)
 _NO_PAIRS = (
     "No photo with a usable mask was found. Put photos in a folder such as imgs or images and "
     "masks of the same names in gt or masks, or name masks like cat_mask.png."
@@ -86,18 +97,51 @@ def _check(
     failures: dict[str, str] = {}
     with noting_failure(failures, photo_path):
         photo_bytes = files[photo_path]()
-        size = upright_size(io.BytesIO(photo_bytes))
+        header = open_image(io.BytesIO(photo_bytes))
+        size, orientation = upright_size(header), orientation_of(header)
+        with _turn(size.pixels, one_at_a_time):
+            check_whole(photo_bytes)
     with noting_failure(failures, mask_path):
         mask_bytes = files[mask_path]()
-        huge = _BYTES_PER_PIXEL * pixel_count(io.BytesIO(mask_bytes)) > SURVEY_MEMORY / THREADS
-        with one_at_a_time if huge else nullcontext():
-            mask = read_mask(mask_bytes)
+        with _turn(pixel_count(io.BytesIO(mask_bytes)), one_at_a_time):
+            mask = read_mask(io.BytesIO(mask_bytes))
     if failures:
         return failures
     if Size.of(mask.codes) != size:
-        return {mask_path: f"The mask is {Size.of(mask.codes)}, but {photo_path} is {size}."}
+        hint = f" {_UNTURNED}" if orientation in ON_ITS_SIDE and mask.codes.shape == size else ""
+        return {mask_path: f"The mask is {Size.of(mask.codes)}, but {photo_path} is {size}.{hint}"}
+    if len(mask.values) == 1:
+        return {mask_path: f"The mask is blank: every pixel is {min(mask.value_set)}."}
+    if orientation in range(2, 9):
+        with _turn(size.pixels, one_at_a_time), noting_failure(failures, mask_path):
+            _check_turned_alike(decode(io.BytesIO(photo_bytes)).pixels, mask, orientation)
     digest = hashlib.sha256(photo_bytes + mask_bytes).digest()
-    return _Checked(size, digest, frozenset(mask.values.values()), mask.border_value())
+    return failures or _Checked(size, digest, mask.value_set, mask.border_value())
+
+
+def _turn(
+    pixels: int, one_at_a_time: AbstractContextManager[object]
+) -> AbstractContextManager[object]:
+    return one_at_a_time if _BYTES_PER_PIXEL * pixels > SURVEY_MEMORY / THREADS else nullcontext()
+
+
+def _check_turned_alike(photo: Pixels, mask: CodedMask, orientation: object) -> None:
+    """Some labelling tools ignore EXIF. A mask's outline should follow the photo's edges as well as
+    it would if it were turned as the photo was."""
+    size = Size.of(photo).within(_COMPARED_SIDE)
+    codes, window = resize_nearest(mask.codes, size), np.ones((3, 3), np.uint8)
+    turned = upright(codes.copy(), orientation)
+    if turned.shape != codes.shape:
+        return
+    contrast = cv2.morphologyEx(resize_smoothly(photo, size), cv2.MORPH_GRADIENT, window).max(
+        axis=2
+    )
+    as_given, as_turned = (
+        contrast[cv2.morphologyEx(one, cv2.MORPH_GRADIENT, window) > 0].sum(dtype=np.int64)
+        for one in (codes, turned)
+    )
+    if as_turned > as_given:
+        raise ImageError(f"The mask does not follow its photo. {_UNTURNED}")
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from grabcat.runtime.errors import ForbiddenError, GrabCatError
 from grabcat.web.access.control import AccessControl
 from grabcat.web.core.errors import error_response
-from grabcat.web.core.limits import check_length
+from grabcat.web.core.limits import check_length, limited
 from grabcat.web.core.templating import STATIC_URL
 
 _HEADERS = {
@@ -46,7 +46,7 @@ class SecurityMiddleware:
             self._check_origin(request)
         except GrabCatError as error:
             answer = error_response(request, error)
-        await answer(scope, receive, send_with_headers)
+        await answer(scope, limited(request, receive), send_with_headers)
 
     def _check_origin(self, request: Request) -> None:
         """On plain HTTP beyond loopback, browsers send `Origin` but no `Sec-Fetch-*`."""

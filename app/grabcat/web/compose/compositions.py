@@ -210,6 +210,6 @@ async def export_composition(
         drawn = composing.composed_scene(library, composition, options.screen).draw(
             side, options.crop
         )
-        return options.respond(drawn, f"{composition.name}.png", "composition")
+        return options.respond(drawn, f"{composition.name}.png", "composition", composition.dpi)
 
     return await jobs.run(work, composing.memory_to_draw(library, composition, options.screen))

@@ -11,7 +11,6 @@ from starlette.exceptions import HTTPException
 from grabcat.runtime import errors
 from grabcat.runtime.cancel import Cancelled
 from grabcat.runtime.errors import DISK_FULL, describe_errors
-from grabcat.web.core.limits import body_limit
 from grabcat.web.core.templating import page
 
 _STATUS: dict[type[Exception], int] = {
@@ -43,7 +42,7 @@ def handle_errors(app: FastAPI) -> None:
 
 
 def error_response(request: Request, error: Exception) -> Response:
-    status, message = _describe(request, error)
+    status, message = _describe(error)
     headers = {"Retry-After": "1"} if status == 503 else getattr(error, "headers", None) or {}
     # A message may quote the user's text, which need not be valid Unicode.
     message = message.encode(errors="replace").decode()
@@ -55,7 +54,7 @@ def error_response(request: Request, error: Exception) -> Response:
     return response
 
 
-def _describe(request: Request, error: Exception) -> tuple[int, str]:
+def _describe(error: Exception) -> tuple[int, str]:
     if isinstance(error, errors.GrabCatError):
         return _STATUS.get(type(error), 422), str(error)
     if isinstance(error, Cancelled):  # a client that has left hears nothing, so this is the cause
@@ -66,8 +65,6 @@ def _describe(request: Request, error: Exception) -> tuple[int, str]:
     if getattr(error.__cause__, "errno", None) == errno.ENOSPC:
         return 507, DISK_FULL
     if isinstance(error, HTTPException):
-        if error.status_code == 413:
-            return 413, body_limit(request).message
         status = 422 if error.status_code == 400 else error.status_code
         return status, _SENTENCES.get(error.status_code, error.detail)
     # Its own text might name a folder on the server.

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 from fastapi import Request
+from starlette.exceptions import HTTPException
+from starlette.types import Message, Receive
 
 from grabcat.imaging.read import MOST_BYTES, TOO_MANY_BYTES
 from grabcat.runtime.errors import TooLargeError
@@ -14,19 +16,32 @@ class BodyLimit(NamedTuple):
     message: str
 
 
-USUAL_LIMIT = BodyLimit(2**20, "The request is over the limit of 1 MB. Send less at a time.")
-IMAGE_LIMIT = BodyLimit(MOST_BYTES + 2**16, TOO_MANY_BYTES)  # with room for the multipart wrapping
-DATASET_LIMIT = BodyLimit(MOST_ZIP_BYTES + MOST_LISTING_BYTES, TOO_LARGE)
-_UPLOADS = {("POST", "/api/images"): IMAGE_LIMIT, ("POST", "/api/datasets"): DATASET_LIMIT}
+_USUAL = BodyLimit(2**20, "The request is over the limit of 1 MB. Send less at a time.")
+_IMAGE = BodyLimit(MOST_BYTES + 2**16, TOO_MANY_BYTES)  # with room for the multipart wrapping
+_DATASET = BodyLimit(MOST_ZIP_BYTES + MOST_LISTING_BYTES, TOO_LARGE)
+_UPLOADS = {("POST", "/api/images"): _IMAGE, ("POST", "/api/datasets"): _DATASET}
 
 
-def body_limit(request: Request) -> BodyLimit:
-    return _UPLOADS.get((request.method, request.scope["path"]), USUAL_LIMIT)
+def _limit_of(request: Request) -> BodyLimit:
+    return _UPLOADS.get((request.method, request.scope["path"]), _USUAL)
 
 
 def check_length(request: Request) -> None:
-    """The routes have these limits too, for bodies of unstated length. Starlette would refuse a
-    stated length in plain text."""
-    limit, length = body_limit(request), request.headers.get("content-length", "")
+    limit, length = _limit_of(request), request.headers.get("content-length", "")
     if length.isdecimal() and int(length) > limit.bytes:
         raise TooLargeError(limit.message)
+
+
+def limited(request: Request, receive: Receive) -> Receive:
+    """For a body whose length is not stated."""
+    limit, received = _limit_of(request), 0
+
+    async def receive_within_limit() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        if received > limit.bytes:
+            raise HTTPException(413, limit.message)  # FastAPI would reword any other error
+        return message
+
+    return receive_within_limit

@@ -1,5 +1,6 @@
 """Rendering pages and fragments, and the addresses of their static files."""
 
+import mimetypes
 import operator
 import zlib
 
@@ -24,6 +25,13 @@ STATIC_URL = f"/static/{zlib.crc32(repr(_STAMPS).encode()):08x}"
 
 
 def static_files() -> StaticFiles:
+    # On Windows the types come from the registry, where other programs may have set wrong ones.
+    for suffix, media_type in {
+        ".js": "text/javascript",
+        ".css": "text/css",
+        ".svg": "image/svg+xml",
+    }.items():
+        mimetypes.add_type(media_type, suffix)
     return StaticFiles(directory=_FOLDER)
 
 

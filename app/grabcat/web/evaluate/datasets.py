@@ -35,7 +35,6 @@ from grabcat.web.core.dependencies import (
     WorkspaceDep,
 )
 from grabcat.web.core.jobs import JobsDep
-from grabcat.web.core.limits import DATASET_LIMIT
 from grabcat.web.core.responses import PICTURE, picture
 from grabcat.web.evaluate.common import DatasetDep, PairDep, dataset_page
 from grabcat.web.evaluate.sweeps import ResultsView, results_page
@@ -70,7 +69,7 @@ class PairInfo(BaseModel):
     height: int
 
 
-@api.post("/datasets", max_body_size=DATASET_LIMIT.bytes)
+@api.post("/datasets")
 async def upload_dataset(
     library: LibraryDep,
     services: ServicesDep,

@@ -6,11 +6,12 @@ from fastapi import APIRouter, Body, Form, Query, Response
 from fastapi.responses import RedirectResponse
 from pydantic import BaseModel, Field
 
-from grabcat.experiments.manual import begin_by_hand, score_by_hand, settings_by_hand
+from grabcat.experiments.manual import begin_by_hand, check_by_hand, score_by_hand, settings_by_hand
 from grabcat.experiments.results import Results
 from grabcat.imaging.photo import FULL_SIZE_BYTES
 from grabcat.runtime.errors import NotFoundError
 from grabcat.scoring.combinations import BASE_PRESET
+from grabcat.scoring.datasets.pair import Pair
 from grabcat.scoring.datasets.sources import MOST_FILES
 from grabcat.scoring.table import caption_of
 from grabcat.segmentation.pipeline import memory_to_segment, segment_photo
@@ -91,6 +92,7 @@ def begin(dataset: DatasetDep, source: Annotated[str, Form()]) -> Response:
 
 @pages.get("/{trial_id}")
 async def manual_step(
+    library: LibraryDep,
     dataset: DatasetDep,
     trial: TrialDep,
     jobs: JobsDep,
@@ -98,18 +100,24 @@ async def manual_step(
 ) -> Response:
     """`image` counts from 1; without it, the first that is not scored yet."""
 
-    def work() -> Response:
+    def find() -> tuple[int, Pair]:
         place = image or first_unscored(dataset, trial) + 1
-        if not (pairs := dataset.pairs(place - 1, 1)):
-            raise NotFoundError(f"The dataset has only {dataset.count} photos.")
+        for pair in dataset.pairs(place - 1, 1):
+            return place, pair
+        raise NotFoundError(f"The dataset has only {dataset.count} photos.")
+
+    place, pair = await jobs.quick(find)
+
+    def work() -> Response:
         return dataset_page(
             "manual",
             dataset,
             trial=trial,
-            pair=pairs[0],
+            pair=pair,
             place=place,
             caption=caption_of(settings_by_hand(trial)),
-            taken=chosen_segments(dataset, trial.id, pairs[0]),
+            problem=check_by_hand(library, dataset, trial, pair),
+            taken=chosen_segments(dataset, trial.id, pair),
         )
 
-    return await jobs.run(work)
+    return await jobs.run(work, FULL_SIZE_BYTES * pair.size.pixels)

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from grabcat.imaging.indexed import IndexedFormat
-from grabcat.imaging.pixels import on_white
 from grabcat.imaging.write import Encoded, encode_for_screen
 from grabcat.lab.inputs import LabInput
 from grabcat.lab.merges import merges_of
@@ -39,7 +38,7 @@ async def get_lab_data(lab: LabDep, source: SourceQuery) -> Response:
 async def get_lab_original(lab: LabDep, source: SourceQuery) -> Response:
     def encode(lab_input: LabInput) -> Encoded:
         photo = lab_input.picture
-        return photo.derived(("lab original",), lambda: encode_for_screen(on_white(photo.preview)))
+        return photo.derived(("lab original",), lambda: encode_for_screen(photo.preview))
 
     return picture(await lab.run(source, encode, full_size=True))
 

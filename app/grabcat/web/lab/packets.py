@@ -15,6 +15,8 @@ from grabcat.lab.points import WeightedPoints
 from grabcat.runtime.arrays import Array, Mask
 from grabcat.segmentation.views import FALSE_COLOURS
 
+_NO_POINT = 2**16 - 1  # for a transparent pixel
+
 
 def packet_response(packet: bytes) -> Response:
     return Response(packet, 200, {"Content-Encoding": "gzip"}, "application/octet-stream")
@@ -22,10 +24,15 @@ def packet_response(packet: bytes) -> Response:
 
 def data_packet(data: WeightedPoints) -> bytes:
     return _pack(
-        {"width": data.size.width, "height": data.size.height, "axes": data.axes},
+        {
+            "width": data.size.width,
+            "height": data.size.height,
+            "axes": data.axes,
+            "count": len(data.members),
+        },
         points=data.points.astype("<f4"),
         weights=data.weights.astype("<f4"),
-        members=data.members.astype("<u2"),
+        members=data.by_pixel(data.members.astype("<u2"), outside=_NO_POINT),
         falseColours=FALSE_COLOURS,
     )
 

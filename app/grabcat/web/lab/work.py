@@ -32,7 +32,9 @@ class LabWork:
         if not source.input.startswith(PHOTO_PREFIX):
             return named_input(source, self._library.cache, self.workspace.id)
         image = viewable_image(self.workspace, source.input.removeprefix(PHOTO_PREFIX))
-        return LabInput.of_photo(image.name, self._library.photo(image), source.position)
+        return LabInput.of_photo(
+            image.name, self._library.photo(image), source.position, self._library.dpi(image)
+        )
 
     async def quick(self, source: Source, work: Callable[[LabInput], Value]) -> Value:
         """For one run on the few points."""

@@ -28,7 +28,6 @@ from grabcat.web.core.dependencies import (
     WorkspaceDep,
 )
 from grabcat.web.core.jobs import JobsDep
-from grabcat.web.core.limits import IMAGE_LIMIT
 from grabcat.web.core.responses import PICTURE, picture
 
 api = APIRouter(tags=["images"])
@@ -50,7 +49,7 @@ class ListedImage(ImageInfo):
     name: str
 
 
-@api.post("/images", max_body_size=IMAGE_LIMIT.bytes)
+@api.post("/images")
 async def upload_image(
     library: LibraryDep,
     jobs: JobsDep,

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from grabcat.compose.background import BackgroundField
 from grabcat.compose.finish import Finish
+from grabcat.imaging.headers import Dpi
 from grabcat.imaging.write import SUFFIXES, encode, encode_for_screen
 from grabcat.runtime.arrays import Pixels
 from grabcat.studio.exports import Export, export, memory_to_export
@@ -23,10 +24,10 @@ class ExportOptions(BaseModel):
     crop: bool = Field(False, description="Keep only the box round the subject.")
     screen: bool = Field(False, description="A quick preview, not a download.")
 
-    def respond(self, drawn: Pixels, source_name: str, kind: str) -> Response:
+    def respond(self, drawn: Pixels, source_name: str, kind: str, dpi: Dpi | None) -> Response:
         if self.screen:
             return picture(encode_for_screen(drawn))
-        encoded = encode(drawn, SUFFIXES[f".{self.format}"])
+        encoded = encode(drawn, SUFFIXES[f".{self.format}"], dpi)
         return download(encoded, source_name, f"{kind}.{self.format}")
 
 
@@ -75,6 +76,6 @@ async def get_export(
 
     def work() -> Response:
         drawn = export(library, image, kind, options.screen, options.side, options.crop)
-        return options.respond(drawn, image.name, kind)
+        return options.respond(drawn, image.name, kind, library.dpi(image))
 
     return await jobs.run(work, lambda: memory_to_export(library, image, kind, options.screen))

@@ -100,7 +100,7 @@ async def get_view(
             return picture(screen_view(photo, settings, view, segment))
         drawn = render(segment_photo(photo, settings), view, segment)
         ending = f"segment-{segment}" if view == "alone" else view
-        return download(encode(drawn), image.name, f"{ending}.png")
+        return download(encode(drawn, dpi=library.dpi(image)), image.name, f"{ending}.png")
 
     return await jobs.run(
         work, memory_to_segment(photo, settings, 0 if screen else FULL_SIZE_BYTES)
