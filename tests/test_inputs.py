@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import grabcat
-from tests.pictures import RED, squares, to_bytes, where
+from tests.pictures import RED, noise, squares, to_bytes, where
 
 FORMS = {
     "path": lambda path: path,
@@ -64,3 +64,10 @@ def test_a_result_can_be_pickled(preset):
     copy = pickle.loads(pickle.dumps(result))
     assert copy.settings == result.settings and np.array_equal(copy.labels, result.labels)
     assert np.array_equal(copy.screen_labels, result.screen_labels)
+
+
+def test_a_picture_that_is_already_cut_out_stays_as_it_is():
+    distance = np.hypot(*np.mgrid[-60:60, -60:60])
+    alpha = np.uint8((45 - distance).clip(0, 5) * 51)
+    disc = np.dstack([noise(120, 120), alpha]) * (alpha > 0)[..., None]
+    assert np.array_equal(grabcat.matte(disc, grabcat.Selector(disc).guess()), disc)

@@ -62,4 +62,4 @@ def painted(page, canvas="#result"):
 
 def inertia(page):
     text = page.locator("#inertia").text_content().removeprefix("J = ")
-    return float(text.replace("K", "e3").replace("M", "e6").replace("B", "e9"))
+    return float(text.replace(",", "").replace(" million", "e6").replace(" billion", "e9"))

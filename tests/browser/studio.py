@@ -90,6 +90,35 @@ def save(page, *choices):
     return from_bytes(started.value.path().read_bytes())
 
 
+@contextmanager
+def held_back(page, pattern):
+    """Matching requests get no answer until the block ends."""
+    routes = []
+    page.route(pattern, lambda route: routes.append(route))
+    yield routes
+    for route in routes:
+        route.continue_()
+    page.unroute(pattern)
+
+
+def api_of(page):
+    return f"/api/images/{page.locator('#studio').get_attribute('data-image')}"
+
+
+def stored_settings(page):
+    return page.request.get(f"{api_of(page)}/choices").json()["settings"]
+
+
+def touch(page, *fingers):
+    """Each finger is a list of places, all of one length."""
+    session = page.context.new_cdp_session(page)
+    for step, places in enumerate(zip(*fingers, strict=True)):
+        points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(places)]
+        kind = "touchMove" if step else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
 def drag(page, start, end):
     page.mouse.move(*start)
     page.mouse.down()

@@ -111,7 +111,8 @@ def test_a_folder_with_doubtful_masks_on_a_phone(new_page, tmp_path):
     press(page, "Run these")
     expect(page.locator(".heat a").first).to_have_text("100")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
-    press(page, "Remove row 4")
+    page.once("dialog", lambda question: question.accept())
+    page.get_by_role("button", name="Remove row 3").dblclick()
     expect(page.locator(".scores tbody")).to_have_count(3)
     expect(page.locator("#table")).to_be_focused()
 

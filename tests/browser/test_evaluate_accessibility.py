@@ -61,7 +61,9 @@ def states(page):
     follow(page, "By hand")
     yield "by hand"
     press(page, "Start")
-    follow(page, "Skip")  # the first photo is the damaged one
+    expect(page.get_by_text("cannot be scored")).to_be_visible()
+    yield "a damaged photo"
+    follow(page, "Next photo")
     page.get_by_label("Segment 1", exact=True).check()
     press(page, "Score my choice")
     expect(page.locator("#manual-result")).to_contain_text("Accuracy")

@@ -102,7 +102,7 @@ def test_pointing_lights_one_cluster_everywhere(page):
     expect(page.locator("#palette-title")).to_have_text("Distances")
     near, far = map(int, page.locator("#palette span").all_text_contents())
     assert near < 60 < 150 < far
-    expect(page.locator("#palette [aria-current] b")).to_have_text("1")
+    expect(page.locator("#palette [aria-current] b")).to_have_text("0")
     assert not np.array_equal(painted(page, "#cloud"), cloud)
     page.locator("#palette button").last.hover()
     for canvas in ("#result", "#original"):

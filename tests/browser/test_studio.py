@@ -84,7 +84,7 @@ def test_pieces_undo_redo_invert_and_clear(page):
     open_squares(page)
     expect(page.locator("#result-notices")).to_contain_text("3 segments, not 5")
     page.mouse.click(*place(page, *LEFT_SQUARE))
-    choose(page, "Take piece")
+    choose(page, "Connected part")
     page.mouse.click(*place(page, *RIGHT_SQUARE))
     expect_share(page, 7)
     for button, share in [("Undo", 15), ("Redo", 7), ("Invert", 93), ("Clear", 0), ("Undo", 93)]:

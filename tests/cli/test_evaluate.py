@@ -53,7 +53,11 @@ def test_doubtful_masks_must_be_explained(run):
 
 @pytest.mark.parametrize(
     ("contents", "line", "cause"),
-    [({"a.txt": b""}, "", "No photo"), ({}, "-k 0", "k:"), ({}, "--homework -k 2", "its own")],
+    [
+        ({"a.txt": b""}, "", "No photo"),
+        ({}, "-k 0", "k must be"),
+        ({}, "--homework -k 2", "its own"),
+    ],
 )
 def test_errors_name_their_cause(run, contents, line, cause):
     result = run(contents, line)

@@ -44,7 +44,7 @@ def test_takes_a_plugin(run):
         ("segment in.png -o in.png", "would be overwritten"),
         ("segment in.png -o out.txt", "must end in"),
         ("segment in.png -o nowhere/out.png", "no folder"),
-        ("segment in.png -k 999 -o out.png", "less than or equal to 256"),
+        ("segment in.png -k 999 -o out.png", "k must be at most 256"),
         ("--port 0 --data-dir in.png/data", "Cannot keep data"),
     ],
 )

@@ -4,7 +4,7 @@ import pytest
 import grabcat
 from grabcat.compose.effects import blurred_without
 from grabcat.compose.finish import Finish
-from grabcat.compose.scene import Layer, Placement, Scene, box_round, fitted, in_a_corner
+from grabcat.compose.scene import Layer, Outline, Placement, Scene, box_round, fitted, in_a_corner
 from grabcat.imaging.pixels import Size
 from tests.pictures import GREEN, RED, noise, squares, where
 
@@ -32,7 +32,9 @@ def test_the_canvas_takes_the_backgrounds_shape_and_grows_for_the_subject():
     pixels, mask = noise(400, 400), np.zeros((400, 400), bool)
     mask[30:370, 10:110] = True
     background = np.zeros((50, 100, 3), np.uint8)
-    drawn = Finish().stage(pixels, grabcat.composite(pixels, mask), background).draw()
+    drawn = (
+        Finish().stage(pixels, grabcat.composite(pixels, mask), Outline.of(mask), background).draw()
+    )
     assert drawn.shape == (400, 800, 3)
     assert np.array_equal(drawn[30:370, 350:450], pixels[30:370, 10:110])
 
@@ -41,7 +43,7 @@ def test_a_subject_cut_off_by_the_photo_meets_the_canvass_edges():
     pixels, mask = noise(100, 100) | 1, np.zeros((100, 100), bool)
     mask[40:, :30] = True
     scene = Finish().stage(
-        pixels, grabcat.composite(pixels, mask), np.zeros((90, 200, 3), np.uint8)
+        pixels, grabcat.composite(pixels, mask), Outline.of(mask), np.zeros((90, 200, 3), np.uint8)
     )
     rows, columns = box_round(scene.draw()[..., 0])
     assert (rows.stop, columns.start) == (90, 0)
@@ -60,6 +62,14 @@ def test_the_shadow_lies_under_the_subject_and_matching_follows_the_scene():
     assert blue < red < 200
 
 
+@pytest.mark.parametrize("colour", ["#00ff00", "#30a040", "#ff00ff"])
+def test_matching_does_not_take_a_scenes_green_or_purple_for_light(colour):
+    red, green, blue = draw(np.full((40, 20, 3), 200, np.uint8), colour, match=True)[
+        50, 50
+    ].tolist()
+    assert abs(green - (red + blue) / 2) < 6
+
+
 def test_the_subject_does_not_bleed_into_its_blurred_background():
     pixels = squares()
     cutout = grabcat.composite(pixels, ~where(pixels, GREEN))
@@ -74,7 +84,8 @@ def test_a_layer_may_hang_over_the_edge_or_miss_the_canvas(x, covered):
 
 @pytest.mark.parametrize(("columns", "left"), [(slice(30, 70), False), (slice(0, 40), True)])
 def test_a_later_layer_moves_aside_but_keeps_to_an_edge_that_cut_it(columns, left):
-    alone = fitted((slice(60, 100), columns), Size(100, 100), Size(200, 100))
+    subject = Outline(columns.start / 100, 0.6, columns.stop / 100, 1, 1)
+    alone = fitted((slice(60, 100), columns), Size(100, 100), subject, Size(200, 100))
     layer = Layer(opaque(noise(40, 40)), WHITE_LIGHT, in_a_corner(alone, on_the_right=True))
     rows, columns = box_round(Scene(Size(200, 100), None, [layer]).draw()[..., 3])
     assert rows.stop == 100 and rows.start > 45

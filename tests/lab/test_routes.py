@@ -81,10 +81,10 @@ async def test_one_drawn_point_is_enough(get, path):
 @pytest.mark.parametrize(
     ("path", "query", "message"),
     [
-        ("/lab", {"k": 257}, "k: should be less than or equal to 256"),
+        ("/lab", {"k": 257}, "k must be at most 256"),
         ("/lab", {"input": "<i>"}, "no input called &#39;&lt;i&gt;&#39;"),
         ("/lab", {"runs": "x"}, "runs: should list"),
-        ("/api/lab/run", {"seed": -1}, "seed: should be greater"),
+        ("/api/lab/run", {"seed": -1}, "seed must be at least 0"),
         ("/api/lab/run", {"init": "own", "centers": "1_2"}, "each needs 3 numbers"),
         ("/api/lab/run", {"centers": "nan"}, "centers: should be whole numbers"),
         ("/api/lab/run", {"input": "drawn"}, "no points yet"),

@@ -126,7 +126,7 @@ def test_what_would_cost_too_much_is_shrunk_with_a_notice(size):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"k": 257}, "k: should be less than or equal to 256"),
+        ({"k": 257}, "k must be at most 256"),
         ({"features": ["colour"]}, "No feature is called 'colour'"),
         ({"features": ["rgb:nan"]}, "weight of rgb"),
         ({"features": []}, "at least one feature"),

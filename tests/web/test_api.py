@@ -98,7 +98,7 @@ async def test_each_feature_has_a_picture(client, image):
 @pytest.mark.parametrize(
     ("method", "path", "body", "status", "cause"),
     [
-        ("POST", "segmentation", {"k": 0}, 422, "k: should be greater"),
+        ("POST", "segmentation", {"k": 0}, 422, "k must be at least 1"),
         ("POST", "selection", {"action": "take", "segments": [3]}, 422, "no segment 3"),
         ("POST", "selection", {"action": "take", "points": [[90, 0]]}, 422, "outside"),
         ("PUT", "background", {"background": "sample:moon"}, 404, "No sample"),

@@ -221,7 +221,7 @@ async def test_a_choice_by_hand_is_scored_as_it_is(client):
 @pytest.mark.parametrize(
     ("request_body", "cause"),
     [
-        ({"values": {"k": [0]}}, "k:"),
+        ({"values": {"k": [0]}}, "k must be"),
         ({"values": {"colour": [1]}}, "no setting"),
         ({"settings": [{"features": "nope"}]}, "No feature"),
         ({"values": {"seed": list(range(700))}}, "over 600"),

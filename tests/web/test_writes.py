@@ -97,7 +97,7 @@ async def test_a_repeated_upload_is_kept_once(client, tmp_path, url, content):
 
 async def test_a_sample_opened_twice_is_one_photo_until_it_is_deleted(client):
     opened = await asyncio.gather(*(client.post("/samples/cat") for _ in range(3)))
-    [studio] = {response.headers["location"] for response in opened}
+    [studio] = {response.next_request.url.path for response in opened}
     await client.delete(studio.replace("/studio", "/api/images"))
     assert (await client.post("/samples/cat")).headers["location"] != studio
 

@@ -24,6 +24,7 @@ from grabcat.cli.targets import targets_for
 from grabcat.compose.background import BLUR
 from grabcat.compose.composite import checked_colour, is_colour
 from grabcat.compose.finish import Finish
+from grabcat.compose.scene import Outline
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.read import pixel_count
 from grabcat.models.weights import require_weights
@@ -102,9 +103,10 @@ def cutout(
         try:
             check_output(targets[source], inputs)
             pixels, notices, dpi = read_input(source)
-            result = finish.cut(pixels, _select(Photo.of(pixels, models), hints, model))
+            mask = _select(Photo.of(pixels, models), hints, model)
+            result = finish.cut(pixels, mask)
             if backdrop is not None:
-                result = finish.stage(pixels, result, backdrop).draw()
+                result = finish.stage(pixels, result, Outline.of(mask), backdrop).draw()
             save_picture(result, targets[source], dpi)
             return _Outcome(True, notices)
         except GrabCatError as error:

@@ -15,6 +15,7 @@ Light = tuple[float, float, float]
 
 SHADOW_MARGIN = 0.15  # of the cut-out's longer side, added all round
 _MATCH_STRENGTH = 0.45
+_MOST_WARMTH, _MOST_TINT = 0.25, 0.04  # as logarithms of a gain
 
 
 def light_of(pixels: Pixels) -> Light:
@@ -29,8 +30,17 @@ def light_of(pixels: Pixels) -> Light:
 
 
 def relit(cutout: Pixels, old: Light, new: Light) -> Pixels:
-    """Move part of the way from one light to the other; all the way would repaint the subject."""
-    gains = (np.add(new, 20) / np.add(old, 20)).clip(0.3, 1.6) ** _MATCH_STRENGTH
+    """Move part of the way from one light to the other; all the way would repaint the subject.
+
+    Daylight and lamps range from warm to cool. Green or purple is the colour of things in the
+    scene and not of its light, so hardly any of that is taken.
+    """
+    before, after = np.add(old, 20), np.add(new, 20)
+    red, green, blue = np.log(after / before)
+    warmth = np.clip((red - blue) / 2, -_MOST_WARMTH, _MOST_WARMTH)
+    tint = np.clip(green - (red + blue) / 2, -_MOST_TINT, _MOST_TINT)
+    brightness = np.clip(after.max() / before.max(), 0.3, 1.6)
+    gains = (brightness * np.exp([warmth, tint, -warmth])) ** _MATCH_STRENGTH
     tones = np.arange(256)[:, None] * np.append(gains, 1)
     return cast(Pixels, cv2.LUT(cutout, tones.round().clip(0, 255).astype(np.uint8)[None]))
 

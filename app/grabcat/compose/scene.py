@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,10 +14,13 @@ from grabcat.compose.composite import backdrop, blend_in_place
 from grabcat.compose.effects import Light, light_of, relit, with_shadow
 from grabcat.imaging.pixels import Size, in_bands
 from grabcat.imaging.resize import resize_smoothly
-from grabcat.runtime.arrays import Floats, Pixels
+from grabcat.runtime.arrays import Floats, Mask, Pixels
 
 _FITTED_SHARE = 0.85
 _CORNER_SHARE = 0.6
+_NEAR_EDGE = 0.004  # a selection often stops a pixel or two short of where the photo cuts it off
+_CENTRED = 0.02  # soft edges move a cut-out's middle a little
+_TALLEST = 20
 # A subject made tiny must not call for a boundless canvas.
 _MOST_GROWN_PIXELS = 48_000_000
 
@@ -26,11 +30,30 @@ class Placement(BaseModel):
 
     x: float = Field(ge=-1, le=2, description="The centre, as a share of the canvas's width.")
     y: float = Field(ge=-1, le=2, description="The centre, as a share of its height.")
-    height: float = Field(gt=0, le=20, description="The cut-out's, as a share of the canvas's.")
+    height: float = Field(
+        gt=0, le=_TALLEST, description="The cut-out's, as a share of the canvas's."
+    )
     rotation: float = Field(0, ge=-360, le=360, description="Degrees clockwise.")
     flip: bool = False
     shadow: bool = False
     match: bool = Field(False, description="Move its light and colour towards the background's.")
+
+
+class Outline(NamedTuple):
+    """The box round a selection, in shares of its photo's width and height."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    aspect: float  # the photo's
+
+    @classmethod
+    def of(cls, mask: Mask) -> "Outline":
+        rows, columns = box_round(mask.view(np.uint8))
+        height, width = mask.shape
+        sides = columns.start / width, rows.start / height, columns.stop / width, rows.stop / height
+        return cls(*sides, width / height)
 
 
 @dataclass(frozen=True)
@@ -97,31 +120,40 @@ def in_place(box: tuple[slice, slice], photo: Size) -> Placement:
     )
 
 
-def fitted(box: tuple[slice, slice], photo: Size, frame: Size) -> Placement:
-    """Fitted and centred; but where the photo's edge cut the subject off, the canvas's does too."""
-    rows, columns = box
-    cut_across = columns.start == 0, columns.stop == photo.width
-    cut_down = rows.start == 0, rows.stop == photo.height
-    # As a share of the canvas's, were the cut-out as tall as the canvas.
-    width = (columns.stop - columns.start) / (rows.stop - rows.start) * frame.height / frame.width
-    height = min(
-        1 if all(cut_down) else _FITTED_SHARE, (1 if all(cut_across) else _FITTED_SHARE) / width
+def fitted(box: tuple[slice, slice], photo: Size, subject: Outline, frame: Size) -> Placement:
+    """Fitted and centred; but where the photo's edge cut the subject off, the canvas's does too.
+
+    `subject` decides the layout, so that it is the same for a cut-out of any size and softness.
+    `box` is round that cut-out, in a copy of the photo of the size `photo`.
+    """
+    cut_across = subject.left < _NEAR_EDGE, subject.right > 1 - _NEAR_EDGE
+    cut_down = subject.top < _NEAR_EDGE, subject.bottom > 1 - _NEAR_EDGE
+    wide, tall = subject.right - subject.left, subject.bottom - subject.top
+    # How many canvases wide the photo is, for each one that it is tall.
+    aspect = subject.aspect * frame.height / frame.width
+    scale = min(
+        (1 if all(cut_down) else _FITTED_SHARE) / tall,
+        (1 if all(cut_across) else _FITTED_SHARE) / (wide * aspect),
     )
 
     def centre(extent: float, cut_before: bool, cut_after: bool) -> float:
         return 0.5 + (cut_after - cut_before) * (1 - extent) / 2
 
+    x = centre(wide * scale * aspect, *cut_across)
+    y = centre(tall * scale, cut_down[0] and not cut_down[1], cut_down[1])
+    own = in_place(box, photo)
+    # The soft edge of a speck can be many times its size.
     return Placement(
-        x=centre(height * width, *cut_across),
-        y=centre(height, cut_down[0] and not cut_down[1], cut_down[1]),
-        height=height,
+        x=np.clip(x + (own.x - subject.left - wide / 2) * scale * aspect, -1, 2),
+        y=np.clip(y + (own.y - subject.top - tall / 2) * scale, -1, 2),
+        height=min(own.height * scale, _TALLEST),
     )
 
 
 def in_a_corner(placement: Placement, on_the_right: bool) -> Placement:
     """A fitted cut-out, shrunk so as not to hide the others. Edges that it met, it still meets."""
-    corner_x = on_the_right if placement.x == 0.5 else placement.x > 0.5
-    corner_y = placement.y >= 0.5
+    corner_x = on_the_right if abs(placement.x - 0.5) < _CENTRED else placement.x > 0.5
+    corner_y = placement.y > 0.5 - _CENTRED
     return Placement(
         x=corner_x + (placement.x - corner_x) * _CORNER_SHARE,
         y=corner_y + (placement.y - corner_y) * _CORNER_SHARE,

@@ -1,6 +1,7 @@
 """Laying captioned pictures out on one sheet."""
 
 import math
+import textwrap
 from collections.abc import Mapping
 
 import numpy as np
@@ -21,8 +22,8 @@ def sheet_tile(size: Size, count: int) -> Size:
     return size.within(max(1, round(max(size) * scale)))
 
 
-def contact_sheet(captioned: Mapping[str, Picture]) -> Pixels:
-    """Pictures of one size on white, each over its caption; a chequer shows transparency."""
+def contact_sheet(captioned: Mapping[str, Picture], legend: str) -> Pixels:
+    """Pictures of one size on white, each over its caption, and the legend under them all."""
     pictures = {caption: as_image(picture) for caption, picture in captioned.items()}
     tile = Size(*next(iter(pictures.values())).size)
     columns = _columns(tile, len(pictures))
@@ -41,7 +42,19 @@ def contact_sheet(captioned: Mapping[str, Picture]) -> Pixels:
         sheet.paste(picture, (left, top), picture if picture.mode == "RGBA" else None)
         under = left + tile.width // 2, top + tile.height + 2 * gap
         ImageDraw.Draw(sheet).text(under, caption, "#222", font, anchor="mm")
-    return np.asarray(sheet)
+    return np.vstack([np.asarray(sheet), _legend(legend, sheet.width)])
+
+
+def _legend(text: str, width: int) -> Pixels:
+    size = max(10, width // 70)
+    # Pillow's own font has no multiplication sign, and its letters average under 0.6 of its size.
+    plain = text.replace("×", "x").replace(" = ", "=")
+    lines = textwrap.wrap(plain, int(width / size / 0.6), break_on_hyphens=False)
+    strip = Image.new("RGB", (width, size * (3 * len(lines) + 2) // 2), "white")
+    for index, line in enumerate(lines):
+        middle = width // 2, size * (3 * index + 2) // 2
+        ImageDraw.Draw(strip).text(middle, line, "#555", ImageFont.load_default(size), anchor="mm")
+    return np.asarray(strip)
 
 
 def _columns(tile: Size, count: int) -> int:

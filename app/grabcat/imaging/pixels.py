@@ -42,6 +42,14 @@ def has_alpha(pixels: Pixels) -> bool:
     return bool(pixels.shape[2] == 4)
 
 
+def is_cut_out(pixels: Pixels) -> bool:
+    """Whether most of its rim is transparent, and not just a corner or a hole."""
+    if not has_alpha(pixels):
+        return False
+    alpha = pixels[..., 3]
+    return bool(np.median(np.r_[alpha[0], alpha[-1], alpha[:, 0], alpha[:, -1]]) == 0)
+
+
 def as_rgba(pixels: Pixels) -> Pixels:
     return (
         pixels

@@ -46,8 +46,7 @@ def _merges(data: WeightedPoints, linkage: Linkage) -> MergeReplay:
     leaves[data.members] = numbers[by_member]
 
     sizes = np.bincount(leaves, data.weights).astype(np.float64)
-    sums = [np.bincount(leaves, axis * data.weights) for axis in data.points.T]
-    centers = np.stack(sums, axis=1) / sizes[:, None]
+    centers = data.means(leaves)
     spread = (data.weights * ((data.points - centers[leaves]) ** 2).sum(axis=1)).sum()
     merged, inertia = _replay(centers.copy(), sizes, parents, data.scatter + spread)
     layout = dendrogram(tree, MOST_K)

@@ -35,6 +35,10 @@ class WeightedPoints(NamedTuple):
         every[self.visible.ravel()] = values
         return every
 
+    def means(self, clusters: Ints) -> Floats:
+        sums = [np.bincount(clusters, axis * self.weights) for axis in self.points.T]
+        return np.asarray(np.stack(sums, axis=1) / np.bincount(clusters, self.weights)[:, None])
+
     @property
     def axes(self) -> int:
         return int(self.points.shape[1])

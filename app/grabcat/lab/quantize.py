@@ -1,8 +1,9 @@
-"""A whole picture, at full size, in the palette that a run ends with."""
+"""A whole picture, at full size, in the palette that the clustering ends with."""
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from grabcat.clustering.lloyd import nearest_centers
 from grabcat.imaging.indexed import Indexed, IndexedFormat
@@ -10,9 +11,10 @@ from grabcat.imaging.pixels import Size, has_alpha, in_bands
 from grabcat.imaging.resize import resize_nearest
 from grabcat.imaging.write import Encoded
 from grabcat.lab.inputs import LabInput
+from grabcat.lab.merges import merges_of
 from grabcat.lab.runs import run_steps
 from grabcat.lab.setup import MOST_K, Setup
-from grabcat.runtime.arrays import Pixels
+from grabcat.runtime.arrays import Floats, Ints, Pixels
 from grabcat.runtime.cache import Key
 
 
@@ -43,20 +45,43 @@ def _quantize(lab_input: LabInput, setup: Setup) -> Quantized:
     if has_alpha(pixels):
         pixels, alpha = (np.ascontiguousarray(one) for one in (pixels[..., :3], pixels[..., 3]))
         setup = setup.model_copy(update={"k": min(setup.k, MOST_K - 1)})  # one entry is clear
-    history = run_steps(lab_input, setup)
+    centers, clusters = _clusters(lab_input, setup)
     # Halves round up, as they do in the browser that shows the same palette.
-    palette = (history.centers[-1, :, :3].astype(np.float32) + 0.5).clip(0, 255).astype(np.uint8)
+    palette = (centers[:, :3].astype(np.float32) + 0.5).clip(0, 255).astype(np.uint8)
     if setup.position:
-        labels = data.by_pixel(history.labels[-1][data.members].astype(np.int16), outside=-1)
+        labels = data.by_pixel(clusters[data.members].astype(np.int16), outside=-1)
         enlarged = resize_nearest(labels.reshape(data.size.shape), Size.of(pixels))
         # At full size a pixel may show where the sampled one is transparent.
         indices = enlarged.astype(np.uint8)
         if alpha is not None:
             indices = np.where(enlarged < 0, _nearest_colours(pixels, palette), indices)
+    elif setup.method == "hac":
+        indices = _clusters_of_nearest_points(pixels, data.points, clusters)
     else:
         indices = _nearest_colours(pixels, palette)
     picture = Indexed(indices, palette, alpha)
     return Quantized(picture, picture.psnr(pixels))
+
+
+def _clusters(lab_input: LabInput, setup: Setup) -> tuple[Floats, Ints]:
+    """The final centres, and each point's cluster."""
+    if setup.method == "kmeans":
+        history = run_steps(lab_input, setup)
+        return history.centers[-1], history.labels[-1]
+    clusters, data = merges_of(lab_input, setup.linkage).cut(setup.k), lab_input.data
+    return data.means(clusters), clusters
+
+
+def _clusters_of_nearest_points(pixels: Pixels, points: Floats, clusters: Ints) -> Pixels:
+    """HAC's clusters can have any shape, so the nearest centre is often that of another."""
+    codes = pixels[..., 0].astype(np.uint32) << 16 | pixels[..., 1].astype(np.uint16) << 8
+    codes |= pixels[..., 2]
+    table = np.zeros(2**24, np.uint8)
+    table[codes] = 1
+    used = np.flatnonzero(table)
+    _, nearest = KDTree(points).query(np.c_[used >> 16, used >> 8 & 255, used & 255])
+    table[used] = clusters[nearest]
+    return np.asarray(table[codes])
 
 
 def _nearest_colours(pixels: Pixels, palette: Pixels) -> Pixels:

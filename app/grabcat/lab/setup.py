@@ -61,9 +61,7 @@ class Setup(Source):
     k: int = Field(8, ge=1, le=MOST_K)
     init: Literal[Init, "own"] = "random"
     seed: Seed = 1
-    centers: Numbers = Field(
-        "", description="WorkspaceDep starting centres, their coordinates joined by _."
-    )
+    centers: Numbers = Field("", description="Own starting centres, their coordinates joined by _.")
     linkage: Linkage = "centroid"
 
     def for_run(self, name: str) -> Self:
@@ -82,6 +80,7 @@ class LabState(Comparison):
     """A setup, and how the page shows it."""
 
     step: int | None = Field(None, ge=0, le=LAST_STEP)  # without one, the page plays
+    clusters: int | None = Field(None, ge=1, le=MOST_K)  # left so far, while stepping through HAC
     speed: int = Field(2, ge=0, le=4)
     view: Literal["palette", "segments"] = "palette"
     beside: bool = False

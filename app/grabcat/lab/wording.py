@@ -8,8 +8,8 @@ def psnr_in_words(psnr: float) -> str:
 
 
 def short_number(value: float) -> str:
-    """Four significant digits, as in 312.4M."""
+    """Four significant digits, as in 312.4 million."""
     unit, suffix = next(
-        (pair for pair in ((1e9, "B"), (1e6, "M"), (1e3, "K")) if value >= pair[0]), (1, "")
+        (pair for pair in ((1e9, " billion"), (1e6, " million")) if value >= pair[0]), (1, "")
     )
-    return f"{value / unit:.4g}{suffix}"
+    return f"{float(f'{value / unit:.4g}'):,g}{suffix}"

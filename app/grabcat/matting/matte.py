@@ -33,6 +33,8 @@ def matte(image: Picturelike, mask: Picturelike) -> Pixels:
     hard = checked_alpha(mask, pixels.shape[:2])
     cv2.threshold(hard, 127, 255, cv2.THRESH_BINARY, dst=hard)
     rgba = with_alpha(pixels, hard)
+    if has_alpha(pixels) and np.array_equal(rgba[..., 3], pixels[..., 3]):
+        return rgba  # all of it is kept, so its edges are its own
     edges = _Edges(pixels, hard)
     parallel_map(lambda tile: edges.paint(rgba, tile), edges.tiles())
     return rgba

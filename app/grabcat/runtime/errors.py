@@ -42,13 +42,32 @@ class BusyError(GrabCatError):
     """The queue is full; the same request may succeed shortly."""
 
 
+_FAULTS = {
+    "greater_than": "must be more than {gt:,}",
+    "greater_than_equal": "must be at least {ge:,}",
+    "less_than_equal": "must be at most {le:,}",
+    "literal_error": "must be {expected}",
+    "missing": "is missing",
+    "too_long": "can list at most {max_length:,}",
+    "too_short": "must list at least {min_length:,}",
+    "string_too_long": "can be at most {max_length:,} characters long",
+    **dict.fromkeys(("int_type", "int_parsing", "int_from_float"), "must be a whole number"),
+    **dict.fromkeys(("float_type", "float_parsing"), "must be a number"),
+    **dict.fromkeys(("bool_type", "bool_parsing"), "must be true or false"),
+}
+
+
 def describe_errors(errors: Sequence[Mapping[str, Any]]) -> str:
+    """Pydantic's errors as sentences."""
+
     def describe(error: Mapping[str, Any]) -> str:
         if error["type"] == "value_error":
             return str(error["ctx"]["error"])
         name = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "input")
         if error["type"] == "extra_forbidden":
             return f"There is no setting called {name}."
+        if fault := _FAULTS.get(error["type"]):
+            return f"{name} {fault.format_map(error.get('ctx', {}))}."
         return f"{name}: {error['msg'].removeprefix('Input ')}."
 
     return " ".join(map(describe, errors))

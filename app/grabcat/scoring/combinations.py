@@ -5,9 +5,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import product
 
 from grabcat.runtime.errors import TooLargeError
-from grabcat.segmentation.settings import Settings
+from grabcat.segmentation.settings import BASE_PRESET, Settings
 
-BASE_PRESET = "course"
 MOST_COMBINATIONS = 600  # each seed counts
 TOO_MANY_COMBINATIONS = (
     f"That makes over {MOST_COMBINATIONS} combinations, counting each seed. Choose fewer values."

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from grabcat.imaging.chart import ACCENT, Axis, Drawing, Point, label_places, shortened
 from grabcat.runtime.wording import duration
-from grabcat.scoring.table import PARAMETERS, Row, in_words
+from grabcat.scoring.table import PARAMETERS, Row
+from grabcat.segmentation.wording import in_words
 
 Measure = Literal["accuracy", "seconds"]
 

@@ -7,14 +7,16 @@ from functools import cached_property
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from grabcat.scoring.combinations import BASE_PRESET
 from grabcat.scoring.scorer import Score
 from grabcat.segmentation.settings import Canonical, Settings
-from grabcat.segmentation.wording import departures, option_title, value_in_words
+from grabcat.segmentation.wording import (
+    extras_of,
+    in_words,
+    parameters_of,
+)
 
 PARAMETERS = ("Features", "Normalisation", "Method", "k", "Resize")
 MEASURES = ("Accuracy", "Seed spread", "One segment", "IoU", "Boundary F", "Seconds")
-_IN_COLUMNS = ("features", "normalize", "method", "linkage", "k", "resize", "max_pixels", "seed")
 _USUAL_SEEDS = ("", "0", "0, 1, 2")  # the table's key states these
 _MOST_CELL_LETTERS = 24
 OUTDATED = "Outdated: its plugin or GrabCat may have changed since this was scored"
@@ -161,27 +163,6 @@ def rows_of(tallies: Iterable[Tally]) -> list[Row]:
     return [Row(number, seeds) for number, seeds in enumerate(groups.values(), 1)]
 
 
-def parameters_of(settings: Settings) -> list[str]:
-    """In the order of PARAMETERS."""
-    method = option_title(settings.method)
-    if settings.uses("linkage"):
-        method += f" ({option_title(settings.linkage)})"
-    sizes = [f"×{settings.resize:g}"] if settings.resize else []
-    sizes += [f"{settings.max_pixels:,} px"] if settings.max_pixels else []
-    words = [value_in_words(settings, name) for name in ("features", "normalize")]
-    return [*words, method, str(settings.k), ", ".join(sizes) or "None"]
-
-
-def extras_of(settings: Settings) -> list[str]:
-    changes = departures(settings, BASE_PRESET, skip=_IN_COLUMNS)
-    return [f"{title}: {value}" for title, value in changes.items()]
-
-
-def caption_of(settings: Settings) -> str:
-    seed = [f"seed {settings.seed}"] if settings.uses("seed") else []
-    return "; ".join([in_words(parameters_of(settings)), *seed, *extras_of(settings)])
-
-
 def text_table(rows: Sequence[Row], digits: int = 4) -> list[list[str]]:
     """Headings and cells, for every format that is plain text."""
     lines = [["Row", *PARAMETERS, *MEASURES, "Images", "Failed", "Seeds", "Other"]]
@@ -190,11 +171,3 @@ def text_table(rows: Sequence[Row], digits: int = 4) -> list[list[str]]:
         counts = [str(row.images), str(row.failed), row.seed_list]
         lines.append([str(row.number), *row.parameters, *numbers, *counts, "; ".join(row.remarks)])
     return lines
-
-
-def in_words(parameters: Sequence[str], without: int | None = None) -> str:
-    """The method first; `without` is a column to leave out."""
-    features, normalisation, method, k, size = parameters
-    scaling = "not normalised" if normalisation == "None" else normalisation
-    words = [features, scaling, method, f"k = {k}", "full size" if size == "None" else size]
-    return "; ".join(words[column] for column in (2, 0, 1, 3, 4) if column != without)

@@ -27,6 +27,7 @@ from grabcat.segmentation.provenance import Plugin
 
 MOST_SEGMENTS = 256
 DEFAULT_PRESET = "best"
+BASE_PRESET = "course"  # what sweeps start from, and what captions list departures from
 
 _COURSE = {
     "method": "kmeans",

@@ -17,6 +17,8 @@ from grabcat.runtime.errors import InputError
 from grabcat.runtime.kernels import kernel
 from grabcat.segmentation.regions import look_up, region_means
 from grabcat.segmentation.result import Segmentation
+from grabcat.segmentation.settings import Settings
+from grabcat.segmentation.wording import caption_of
 
 # Hues a golden angle apart, at three depths, so that segments close in number look unalike.
 FALSE_COLOURS = np.array(
@@ -33,6 +35,7 @@ class _Segmented:
     labels: Ints
     k: int
     segment: int  # the one to show alone
+    settings: Settings
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ def render(result: Segmentation, view: str, segment: int = 0, screen: bool = Fal
         pixels, labels = result.photo.screen, result.screen_labels
     else:
         pixels, labels = result.photo.pixels, result.enlarge(result.grid_labels.astype(np.int16))
-    return VIEWS[view].draw(_Segmented(pixels, labels, result.k, segment))
+    return VIEWS[view].draw(_Segmented(pixels, labels, result.k, segment, result.settings))
 
 
 def check_segments(result: Segmentation, segments: list[int]) -> None:
@@ -115,11 +118,12 @@ def _grid(shown: _Segmented) -> Picture:
     tile = sheet_tile(Size.of(shown.pixels), shown.k + 1)
     pixels, labels = resize_smoothly(shown.pixels, tile), resize_nearest(shown.labels, tile)
     segments = {f"Segment {index}": _only(pixels, labels, index) for index in range(shown.k)}
-    return contact_sheet({"Photo": pixels, **segments})
+    return contact_sheet({"Photo": pixels, **segments}, caption_of(shown.settings))
 
 
 def _pair(shown: _Segmented) -> Picture:
-    return contact_sheet({"Photo": shown.pixels, f"Mean colours, k = {shown.k}": _mean(shown)})
+    pictures = {"Photo": shown.pixels, "Mean colours": _mean(shown)}
+    return contact_sheet(pictures, caption_of(shown.settings))
 
 
 def _labels(shown: _Segmented) -> Picture:
@@ -140,7 +144,7 @@ VIEWS = {
     "outlines": View("Outlines", _outlines),
     "mean": View("Mean colour", _mean),
     "false": View("False colour", _false),
-    "alone": View("Alone", _alone),
+    "alone": View("One segment", _alone),
     "grid": View("All segments", _grid, is_figure=True),
     "pair": View("Side by side", _pair, is_figure=True),
     "labels": View("Label map", _labels),

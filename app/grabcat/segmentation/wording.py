@@ -1,10 +1,12 @@
 """Settings in words, for controls and captions."""
 
-from collections.abc import Container
+import zlib
+from collections.abc import Container, Sequence
 
 from grabcat.segmentation.methods import METHODS
-from grabcat.segmentation.settings import Settings
+from grabcat.segmentation.settings import BASE_PRESET, Settings
 
+_IN_COLUMNS = ("features", "normalize", "method", "linkage", "k", "resize", "max_pixels", "seed")
 _OPTIONS = {
     "random": "Random pixels",
     "k-means++": "k-means++",
@@ -45,3 +47,45 @@ def departures(settings: Settings, preset: str, skip: Container[str] = ()) -> di
         for name in settings.changes_from(preset)
         if name not in skip
     }
+
+
+def parameters_of(settings: Settings) -> list[str]:
+    """Features, normalisation, method, k and size."""
+    method = option_title(settings.method)
+    if settings.uses("linkage"):
+        method += f" ({option_title(settings.linkage)})"
+    sizes = [f"×{settings.resize:g}"] if settings.resize else []
+    sizes += [f"{settings.max_pixels:,} px"] if settings.max_pixels else []
+    words = [value_in_words(settings, name) for name in ("features", "normalize")]
+    return [*words, method, str(settings.k), ", ".join(sizes) or "None"]
+
+
+def extras_of(settings: Settings) -> list[str]:
+    changes = departures(settings, BASE_PRESET, skip=_IN_COLUMNS)
+    return [f"{title}: {value}" for title, value in changes.items()]
+
+
+def caption_of(settings: Settings) -> str:
+    seed = [f"seed {settings.seed}"] if settings.uses("seed") else []
+    return "; ".join([in_words(parameters_of(settings)), *seed, *extras_of(settings)])
+
+
+def in_words(parameters: Sequence[str], without: int | None = None) -> str:
+    """The method first; `without` is a column to leave out."""
+    features, normalisation, method, k, size = parameters
+    scaling = "not normalised" if normalisation == "None" else normalisation
+    words = [features, scaling, method, f"k = {k}", "full size" if size == "None" else size]
+    return "; ".join(words[column] for column in (2, 0, 1, 3, 4) if column != without)
+
+
+def beyond_the_course(settings: Settings) -> list[str]:
+    """What acts besides the method, k and the choice of features, where the course differs."""
+    weights = [f"{one.title} ×{weight:g}" for one, weight in settings.features if weight != 1]
+    changes = departures(settings, BASE_PRESET, skip=("method", "k", "features", "seed", "split"))
+    return [*weights, *(f"{title}: {value}" for title, value in changes.items())]
+
+
+def file_tag(settings: Settings) -> str:
+    """As in kmeans-k5-1a2b3c, where the last part tells apart all the other settings."""
+    checksum = zlib.crc32(repr(sorted(settings.as_text().items())).encode())
+    return f"{settings.method}-k{settings.k}-{checksum >> 8:06x}"

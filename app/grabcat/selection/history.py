@@ -2,8 +2,10 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, Protocol
 
+import numpy as np
 from pydantic import TypeAdapter
 
 from grabcat.imaging.photo import Photo
@@ -12,13 +14,14 @@ from grabcat.runtime.cancel import check_cancelled
 from grabcat.runtime.errors import InputError, TooLargeError
 from grabcat.segmentation.settings import canonical
 from grabcat.selection.hints import Hint
-from grabcat.selection.operations import Operation, SmartClick
+from grabcat.selection.operations import Brush, Operation, SmartClick
 
 Step = Mapping[str, Any]  # an operation, as it is stored
 
 # Taking back a click redoes the steps after it, so this bounds the wait.
 MOST_REDONE = 50
 _OPERATION: TypeAdapter[Operation] = TypeAdapter(Operation)
+_UNBRUSHED = 2  # a brush draws 0 or 1
 BY_SEGMENTS = ("take", "remove")
 
 
@@ -71,6 +74,16 @@ class History:
             elif step["action"] != "split":
                 tools[step["action"]] = None
         return list(segmentations.values()), list(tools)
+
+    def brushed(self, mask: Mask) -> Mask | None:
+        """The pixels that are still as a brush left them; None if no stroke stands."""
+        standing = takewhile(lambda step: not _starts_afresh(step), reversed(self.steps))
+        if not (strokes := [Brush(**step) for step in standing if step["action"] == "brush"]):
+            return None
+        marks = np.full(mask.shape, _UNBRUSHED, np.uint8)
+        for stroke in reversed(strokes):
+            stroke.draw(marks)
+        return np.asarray(marks == mask)
 
     def forgettable(self) -> dict[int, int]:
         """The clicks that can be taken back, each with the step from which that must redo.

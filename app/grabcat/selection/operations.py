@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import has_alpha
-from grabcat.runtime.arrays import Mask
+from grabcat.runtime.arrays import Mask, Pixels
 from grabcat.runtime.errors import InputError
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.regions import look_up
@@ -108,9 +108,12 @@ class Brush(BaseOperation):
 
     def apply(self, mask: Mask, photo: Photo, hints: Sequence[Hint]) -> None:
         check_points(self.points, photo.size)
-        path = np.array([self.points[0], *self.points], np.int32)
-        cv2.polylines(mask.view(np.uint8), [path], False, int(self.keep), 2 * self.radius)
+        self.draw(mask.view(np.uint8))
         _drop_transparent(mask, photo)
+
+    def draw(self, plane: Pixels) -> None:
+        path = np.array([self.points[0], *self.points], np.int32)
+        cv2.polylines(plane, [path], False, int(self.keep), 2 * self.radius)
 
 
 class ChangeAll(BaseOperation):

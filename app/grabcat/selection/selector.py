@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from grabcat.imaging.photo import Photo
-from grabcat.imaging.pixels import has_alpha
+from grabcat.imaging.pixels import has_alpha, is_cut_out
 from grabcat.imaging.read import Picturelike, checked_picture
 from grabcat.runtime.arrays import Ints, Mask
 from grabcat.runtime.errors import InputError
@@ -38,6 +38,8 @@ class Selector:
 
     def guess(self) -> Mask:
         """The likely subject, with no click at all."""
+        if is_cut_out(self._pixels):
+            return self._pixels[..., 3] > 0
         return self._finder.guess()
 
     def spread_each(self, mask: Mask, hints: Sequence[Hint], start: int = 0) -> None:

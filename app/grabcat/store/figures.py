@@ -47,6 +47,8 @@ class Figure(NamedTuple):
         return {
             part: VIEWS[views[part]].title if part in views else part.replace("-", " ").capitalize()
             for part in self.recipe["shown"]
+            # The course's figures hold the photo themselves.
+            if part != "photo" or self.recipe.get("views", {}).get("result") not in ("grid", "pair")
         }
 
 

@@ -109,6 +109,10 @@ def list_images(workspace: Workspace, role: ImageRole) -> list[StoredImage]:
     return _select(workspace, "role", role)
 
 
+def photos_on(background: StoredImage) -> list[StoredImage]:
+    return _select(background.workspace, "background", str(Background("image", background.id)))
+
+
 def _select(workspace: Workspace, column: str, value: str) -> list[StoredImage]:
     sql = f"{_SELECT} AND {column} = ? ORDER BY rowid DESC"
     return [

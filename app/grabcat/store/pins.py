@@ -30,14 +30,19 @@ def find_pin(image: StoredImage, pin_id: str) -> Pin:
     raise NotFoundError("That result is no longer pinned.")
 
 
-def add_pin(image: StoredImage, settings: Settings) -> None:
+def add_pin(image: StoredImage, settings: Settings) -> Pin:
+    """The same settings are pinned only once."""
     database = image.workspace.database
     with database.transaction():
-        if settings.canonical() not in (canonical(pin.saved_settings) for pin in list_pins(image)):
-            sql = "INSERT INTO pins VALUES (?, ?, ?)"
-            database.write(sql, new_id(), image.id, settings.model_dump_json())
-        if len(list_pins(image)) > MOST_PINS:
+        pins = list_pins(image)
+        for pin in pins:
+            if canonical(pin.saved_settings) == settings.canonical():
+                return pin
+        if len(pins) >= MOST_PINS:
             raise TooLargeError(f"A photo holds {MOST_PINS} pins. Unpin one under Compare first.")
+        sql = "INSERT INTO pins VALUES (?, ?, ?)"
+        database.write(sql, new_id(), image.id, settings.model_dump_json())
+        return list_pins(image)[-1]
 
 
 def remove_pin(image: StoredImage, pin_id: str) -> None:

@@ -75,3 +75,10 @@ def packed_step(image: StoredImage, step: int, part: Literal["mask", "region"]) 
     sql = f"SELECT {part} FROM selection_steps WHERE image = ? AND step = ?"
     packed: bytes | None = image.workspace.database.value(sql, image.id, step)
     return packed
+
+
+def has_begun(image: StoredImage) -> bool:
+    """Whether anything has ever been selected or cleared."""
+    sql = """SELECT 1 FROM selection_steps
+        WHERE image = ? AND json_extract(operation, '$.action') != 'split' LIMIT 1"""
+    return bool(image.workspace.database.value(sql, image.id))

@@ -74,13 +74,13 @@ def add_layer(
     _check_room_for_layer(composition)
     if not Selection.of(library, image).mask.any():
         change_selection(library, image, ChangeAll(action="guess"), UNCONDITIONAL)
-    origin, cutout = _origin(library, image), cutout_of(library, image)
+    origin, (cutout, subject) = _origin(library, image), cutout_of(library, image)
     box = box_round(cutout[..., 3])
     if not cutout[box].size:
         raise InputError(f"Too little of {image.name} is selected to cut out.")
 
     def change(now: Composition) -> Arrangement:
-        placement = fitted(box, image.size, now.arrangement.frame)
+        placement = fitted(box, image.size, subject, now.arrangement.frame)
         if count := len(now.layers):
             placement = in_a_corner(placement, on_the_right=count % 2 == 1)
         return _with_layer(now, layer_id, placement)
@@ -148,7 +148,7 @@ def set_background(
         pixels, frame = chosen.pixels, chosen.size
     elif choice.kind == "blur":
         blurred = _photo_to_blur(composition)
-        cutout = cutout_of(library, blurred, PREVIEW_SIDE)
+        cutout = cutout_of(library, blurred, PREVIEW_SIDE).pixels
         pixels, frame = blurred_without(library.photo(blurred).preview, cutout), blurred.size
     else:
         return show(None)

@@ -1,10 +1,10 @@
 """The pictures made from a photo: views of its segments, its mask, its cut-out, its composite."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from grabcat.compose.scene import Scene, box_round, largest_canvas
+from grabcat.compose.scene import Outline, Scene, box_round, largest_canvas
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import resize_nearest, resize_smoothly
@@ -18,6 +18,7 @@ from grabcat.selection.masks import unpack_mask
 from grabcat.store.images import StoredImage
 from grabcat.store.selections import StoredSelection
 from grabcat.studio.library import Library
+from grabcat.studio.selecting import Selection
 
 Export = Literal["composite", "cutout", "mask"]
 
@@ -26,6 +27,11 @@ CANVAS_BYTES = 12  # for each pixel: the canvas, the background under it, and th
 _MASK_BYTES = 4
 # A larger cut-out would push its own photo out of the cache.
 _MOST_CACHED_PIXELS = 25_000_000
+
+
+class Cutout(NamedTuple):
+    pixels: Pixels  # RGBA
+    subject: Outline
 
 
 def screen_view(photo: Photo, settings: Settings, view: str, segment: int = 0) -> Encoded:
@@ -49,7 +55,7 @@ def export(
     if kind == "composite":
         return scene_of(library, image, copy_side).draw(longest_side, crop)
     if kind == "cutout":
-        pixels = cutout_of(library, image, copy_side)
+        pixels = cutout_of(library, image, copy_side).pixels
         alpha = pixels[..., 3]
     else:
         pixels = alpha = unpack_mask(StoredSelection.of(image).packed, image.size) * np.uint8(255)
@@ -66,7 +72,7 @@ def memory_to_export(
     if kind == "mask":
         return _MASK_BYTES * image.size.pixels
     size = image.size.within(PREVIEW_SIDE) if screen else image.size
-    memory = max(library.photo(image).memory(1), memory_to_matte(size))
+    memory = max(library.photo(image).memory(_MASK_BYTES), memory_to_matte(size))
     if kind == "cutout":
         return memory
     background = library.background(image.background)
@@ -77,26 +83,29 @@ def memory_to_export(
     return memory + background.memory() + CANVAS_BYTES * size.pixels
 
 
-def cutout_of(library: Library, image: StoredImage, side: int | None = None) -> Pixels:
-    """RGBA of the photo, or of a copy that is at most `side` long."""
-    selection, photo = StoredSelection.of(image), library.photo(image)
+def cutout_of(library: Library, image: StoredImage, side: int | None = None) -> Cutout:
+    """Of the photo, or of a copy that is at most `side` long."""
+    revision, photo = StoredSelection.of(image).position.revision, library.photo(image)
     pixels = _pixels(photo, side)
     size = Size.of(pixels)
 
-    def cut() -> Pixels:
-        mask = unpack_mask(selection.packed, image.size)
-        return image.finish.cut(pixels, resize_nearest(mask, size))
+    def cut() -> Cutout:
+        selection = Selection.of(library, image)
+        brushed = selection.history.brushed(selection.mask)
+        brushed = None if brushed is None else resize_nearest(brushed, size)
+        rgba = image.finish.cut(pixels, resize_nearest(selection.mask, size), brushed)
+        return Cutout(rgba, Outline.of(selection.mask))
 
     if size.pixels > _MOST_CACHED_PIXELS:
         return cut()
-    return photo.derived(("cut-out", selection.position.revision, image.finish.edges, size), cut)
+    return photo.derived(("cut-out", revision, image.finish.edges, size), cut)
 
 
 def scene_of(library: Library, image: StoredImage, side: int | None = None) -> Scene:
     chosen = library.background(image.background)
     background = _pixels(chosen, side) if isinstance(chosen, Photo) else chosen
     pixels = _pixels(library.photo(image), side)
-    return image.finish.stage(pixels, cutout_of(library, image, side), background)
+    return image.finish.stage(pixels, *cutout_of(library, image, side), background)
 
 
 def _pixels(photo: Photo, side: int | None) -> Pixels:

@@ -15,6 +15,7 @@ from grabcat.selection.finders import DEFAULT_FINDER, FINDERS
 from grabcat.selection.history import History, Step
 from grabcat.selection.masks import pack_mask, same_masks, unpack_mask
 from grabcat.selection.operations import (
+    Brush,
     Change,
     ChooseSegments,
     ForgetClick,
@@ -81,10 +82,9 @@ class Selection:
         else:
             region = change.apply(mask, self.photo, list(self.history.clicks.values()))
         packed, step = pack_mask(mask), change.model_dump(mode="json")
-        # A click that changes no pixel now still steers later ones.
-        if not isinstance(change, SmartClick | ForgetClick | Split) and same_masks(
-            packed, self.stored.packed
-        ):
+        # A click that changes no pixel now still steers later ones, and a stroke the soft edge.
+        always_counts = isinstance(change, SmartClick | Brush | ForgetClick | Split)
+        if not always_counts and same_masks(packed, self.stored.packed):
             return self
         check_cancelled()
         if isinstance(change, ChooseSegments) and change.settings:

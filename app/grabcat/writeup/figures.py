@@ -11,11 +11,11 @@ from grabcat.imaging.photo import SCREEN_SIDE, Photo
 from grabcat.imaging.write import Encoded, encode, encode_for_screen
 from grabcat.runtime.errors import InputError
 from grabcat.samples.catalogue import find_sample
-from grabcat.scoring.table import caption_of
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.provenance import ALGORITHM_VERSION, Provenance
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import VIEWS, render
+from grabcat.segmentation.wording import caption_of
 from grabcat.selection.history import BY_SEGMENTS, plugin_digests
 from grabcat.store.compositions import COMPOSITION_STEPS, Composition
 from grabcat.store.figures import Figure, FigureKind, add_figure
@@ -73,6 +73,8 @@ def keep_composite(
         "result": encode_for_screen(export(library, image, "composite", screen=True)),
         "mask": encode(selection.mask),
     }
+    if (brushed := selection.history.brushed(selection.mask)) is not None:
+        pictures["brushed"] = encode(brushed)
     steps, others = selection.history.sources()
     used = [Settings.parse(step["settings"]) for step in steps]
     place = f"Placed on {_background_name(image.workspace, image.background)}"
@@ -82,6 +84,7 @@ def keep_composite(
         "provenance": _provenance(plugin_digests(steps)),
         "shown": ["photo", "background", "result"],
         "finish": image.finish.model_dump(),
+        "brushed": brushed is not None,
         "plain_background": image.background.plain,
     }
     return add_figure(image, "composite", note, caption, recipe, pictures, precondition)

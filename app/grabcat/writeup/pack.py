@@ -172,6 +172,7 @@ class _Pack:
         else:
             recipe["photo"] = self._photo_file(get_image(self._workspace, figure.image_id))
             parts = ["mask", "background"] if figure.kind == "composite" else []
+            parts += ["brushed"] if recipe.get("brushed") else []
         return recipe | {part: self._figure_file(figure, part) for part in parts}
 
     def _drawn_recipe(self, pair: Pair) -> dict[str, object]:

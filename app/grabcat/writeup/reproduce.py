@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Any
 
 from grabcat.compose.finish import Finish
-from grabcat.compose.scene import Layer, Placement, Scene
+from grabcat.compose.scene import Layer, Outline, Placement, Scene
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size, as_rgba
 from grabcat.imaging.read import read_image
@@ -90,10 +90,10 @@ class Reproduction:
 
     def _composite(self, figure: Recipe) -> Scene:
         photo, finish = self._read(figure, "photo"), Finish(**figure["finish"])
-        cutout = finish.cut(photo, self._read(figure, "mask")[..., 0] > 0)
-        return finish.stage(
-            photo, cutout, figure["plain_background"] or self._read(figure, "background")
-        )
+        mask = self._read(figure, "mask")[..., 0] > 0
+        brushed = self._read(figure, "brushed")[..., 0] > 0 if figure.get("brushed") else None
+        background = figure["plain_background"] or self._read(figure, "background")
+        return finish.stage(photo, finish.cut(photo, mask, brushed), Outline.of(mask), background)
 
     def _arrangement(self, figure: Recipe) -> Scene:
         layers = [

@@ -1,7 +1,10 @@
 // Showing the composition: the server draws each layer, and CSS places it.
-import { setAspect } from "../lib/pictures.js";
+import { showError } from "../lib/feedback.js";
+import { loadPicture, setAspect, showPicture } from "../lib/pictures.js";
 import { composition, frame, page } from "./composition.js";
 
+const LEAST_ALPHA = 100; // more than most of a shadow has
+const probe = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 const canvas = document.getElementById("canvas");
 const handles = document.getElementById("handles");
 const elements = new Map();
@@ -27,6 +30,21 @@ function createElement({ id, origin }) {
   return canvas.appendChild(element);
 }
 
+/** The old picture stays until the new one is here. Resolves to whether it was put up. */
+async function replacePicture(picture, url) {
+  if (picture.dataset.wanted === url) return false;
+  picture.dataset.wanted = url;
+  try {
+    const loaded = await loadPicture(url);
+    if (picture.dataset.wanted !== url) return false;
+    showPicture(picture, loaded);
+    return true;
+  } catch (error) {
+    if (picture.isConnected) showError(frame, error);
+    return false;
+  }
+}
+
 function showLayer(layer, index) {
   const element = elements.get(layer.id) ?? createElement(layer);
   const { shadow, match, flip } = layer.placement;
@@ -36,18 +54,13 @@ function showLayer(layer, index) {
     match,
     on: match ? backgroundStamp() : "",
   });
-  const [picture, url] = [
-    element.firstElementChild,
-    `${composition.api}/layers/${layer.id}?${query}`,
-  ];
-  if (picture.getAttribute("src") !== url) {
+  const picture = element.firstElementChild;
+  replacePicture(picture, `${composition.api}/layers/${layer.id}?${query}`).then((replaced) => {
+    if (!replaced) return;
     const margin = shadow ? 2 * page.dataset.shadowMargin * Math.max(layer.width, layer.height) : 0;
-    picture.onload = () => {
-      picture.style.width = `${100 * (1 + margin / layer.width)}%`;
-      picture.style.height = `${100 * (1 + margin / layer.height)}%`;
-    };
-    picture.src = url;
-  }
+    picture.style.width = `${100 * (1 + margin / layer.width)}%`;
+    picture.style.height = `${100 * (1 + margin / layer.height)}%`;
+  });
   picture.style.scale = flip ? "-1 1" : "";
   element.style.zIndex = index;
   position(element, layer);
@@ -62,13 +75,35 @@ function showLayers() {
 function showCanvas() {
   const { width, height, layers } = composition.state;
   const query = new URLSearchParams({ is: backgroundStamp() });
-  document.getElementById("backdrop").src = `${composition.api}/background?${query}`;
+  replacePicture(document.getElementById("backdrop"), `${composition.api}/background?${query}`);
   setAspect(frame, width / height);
   for (const [id, element] of elements) {
     if (layers.some((layer) => layer.id === id)) continue;
     element.remove();
     elements.delete(id);
   }
+}
+
+/** How opaque a layer is, from 0 to 255, at a place on the screen. */
+function alphaAt({ id, placement }, clientX, clientY) {
+  const picture = elements.get(id).firstElementChild;
+  if (!picture.naturalWidth) return 0;
+  const { x, y, width, height } = picture.getBoundingClientRect();
+  const { offsetWidth, offsetHeight } = picture;
+  probe.resetTransform();
+  probe.clearRect(0, 0, 1, 1);
+  probe.translate(x + width / 2 - clientX, y + height / 2 - clientY);
+  probe.rotate((placement.rotation * Math.PI) / 180);
+  probe.scale(placement.flip ? -1 : 1, 1);
+  probe.drawImage(picture, -offsetWidth / 2, -offsetHeight / 2, offsetWidth, offsetHeight);
+  return probe.getImageData(0, 0, 1, 1).data[3];
+}
+
+/** The layer that shows under the pointer. Between a cat's legs, the one whose box it is in. */
+export function layerUnder({ clientX, clientY, target }) {
+  const frontFirst = [...composition.state.layers].reverse();
+  const visible = frontFirst.find((layer) => alphaAt(layer, clientX, clientY) > LEAST_ALPHA);
+  return visible?.id ?? target.closest("[data-layer]")?.dataset.layer;
 }
 
 export function focusLayer(id) {

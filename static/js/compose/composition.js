@@ -27,11 +27,16 @@ class Composition extends EventTarget {
   /** Change the active layer on the page; `save` makes it last. */
   place(changes) {
     const { x, y, height, rotation, ...rest } = { ...this.active.placement, ...changes };
-    this.active.placement = {
+    const { active, state } = this;
+    const tall = clamp(height, 0.02, 20);
+    const wide = (tall * (active.width / active.height) * state.height) / state.width;
+    // The middle stays on the canvas, unless the layer is so large that much of it still shows.
+    const beyond = clamp(Math.min(wide, tall) / 2 - 0.35, 0, 1);
+    active.placement = {
       ...rest,
-      x: clamp(x, -0.25, 1.25),
-      y: clamp(y, -0.25, 1.25),
-      height: clamp(height, 0.02, 20),
+      x: clamp(x, -beyond, 1 + beyond),
+      y: clamp(y, -beyond, 1 + beyond),
+      height: tall,
       rotation: rotation % 360,
     };
     this.dispatchEvent(new Event("change"));

@@ -1,36 +1,56 @@
-// Mouse, pen and fingers on the photo: one pointer draws, two pinch.
-import { chosen, frame } from "../studio/elements.js";
+// Mouse, pen and fingers on and round the photo: one pointer draws, two pinch.
+import { chosen, frame, studio } from "../studio/elements.js";
+import { markerAt } from "./markers.js";
 import { clearSketch, showSketch, useTool } from "./tools.js";
-import { pan, photoPoint, zoom } from "./viewport.js";
+import { isOnPhoto, pan, photoPoint, zoom } from "./viewport.js";
 
 // A press that wanders less than this many CSS pixels is still a click.
 const CLICK_SLOP = 6;
+const DOUBLE_TAP = { slop: 24, ms: 400 };
+const stage = frame.parentElement;
 const pointers = new Map();
 let path = null;
+let lastTap = null;
 
-const placeOf = ({ clientX, clientY }) => ({ x: clientX, y: clientY });
+const placeOf = ({ clientX, clientY, timeStamp }) => ({ x: clientX, y: clientY, timeStamp });
 const apart = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
 
-frame.addEventListener("pointerdown", (event) => {
-  if (event.target.closest(".marker") || event.button === 2) return;
-  frame.setPointerCapture(event.pointerId);
+/** A box may start beside the photo. A stroke begins where it meets the photo. */
+function extendPath({ x, y }) {
+  if (!path.length && !isOnPhoto(x, y) && chosen("tool") !== "box") return;
+  path.push(photoPoint(x, y));
+  showSketch(path);
+}
+
+/** The second of a double tap would take back the click that the first one made. */
+function tap(place) {
+  const isSecond =
+    lastTap &&
+    apart(lastTap, place) < DOUBLE_TAP.slop &&
+    place.timeStamp - lastTap.timeStamp < DOUBLE_TAP.ms;
+  const marker = markerAt(place.x, place.y);
+  lastTap = place;
+  if (!isSecond && !marker && isOnPhoto(place.x, place.y)) return useTool(path);
+  clearSketch();
+  if (!isSecond && marker) marker.click();
+}
+
+stage.addEventListener("pointerdown", (event) => {
+  if (event.target.closest(".error") || event.button === 2) return;
+  stage.setPointerCapture(event.pointerId);
   pointers.set(event.pointerId, placeOf(event));
   const draws = pointers.size === 1 && event.button === 0 && chosen("tool") !== "pan";
-  path = draws ? [photoPoint(event.clientX, event.clientY)] : null;
-  if (path) showSketch(path);
+  path = draws ? [] : null;
+  if (path) extendPath(placeOf(event));
   else clearSketch();
 });
 
-frame.addEventListener("pointermove", (event) => {
+stage.addEventListener("pointermove", (event) => {
   const [before, now] = [pointers.get(event.pointerId), placeOf(event)];
   if (!before || (path?.length === 1 && apart(before, now) < CLICK_SLOP)) return;
   const other = [...pointers.values()].find((place) => place !== before);
   pointers.set(event.pointerId, now);
-  if (path) {
-    path.push(photoPoint(now.x, now.y));
-    showSketch(path);
-    return;
-  }
+  if (path) return extendPath(now);
   if (other) {
     const growth = apart(now, other) / (apart(before, other) || 1);
     zoom(growth, (before.x + other.x) / 2, (before.y + other.y) / 2);
@@ -39,10 +59,15 @@ frame.addEventListener("pointermove", (event) => {
 });
 
 for (const ending of ["pointerup", "pointercancel"]) {
-  frame.addEventListener(ending, ({ pointerId }) => {
+  stage.addEventListener(ending, ({ pointerId }) => {
+    const place = pointers.get(pointerId);
     if (!pointers.delete(pointerId)) return;
-    if (path && ending === "pointerup") useTool(path);
-    else clearSketch();
+    if (!path?.length || ending === "pointercancel") clearSketch();
+    else if (path.length === 1 && chosen("tool") !== "brush") tap(place);
+    else useTool(path);
     path = null;
   });
 }
+studio.addEventListener("change", () => {
+  lastTap = null;
+});

@@ -3,13 +3,16 @@ import { frame } from "../studio/elements.js";
 import { selection } from "../studio/selection.js";
 import { placeAt } from "./viewport.js";
 
+const markers = document.getElementById("markers");
 const template = document.getElementById("marker-template").content.firstElementChild;
 
 function marker({ step, point, keep }) {
   const button = template.cloneNode(true);
   button.classList.add(keep ? "keep" : "remove");
   button.title = `Take back this ${keep ? "keep" : "remove"} click`;
-  button.addEventListener("click", () => {
+  button.addEventListener("click", ({ detail: presses }) => {
+    // Browsers bend a tap towards the nearest button, so pointers go by `markerAt` instead.
+    if (presses) return;
     button.remove();
     frame.focus();
     selection.apply({ action: "forget", step });
@@ -18,6 +21,13 @@ function marker({ step, point, keep }) {
   return button;
 }
 
+export function markerAt(clientX, clientY) {
+  return [...markers.children].reverse().find((button) => {
+    const { x, y, width } = button.getBoundingClientRect();
+    return Math.hypot(x + width / 2 - clientX, y + width / 2 - clientY) <= width / 2;
+  });
+}
+
 selection.addEventListener("saved", () => {
-  document.getElementById("markers").replaceChildren(...selection.state.clicks.map(marker));
+  markers.replaceChildren(...selection.state.clicks.map(marker));
 });

@@ -59,6 +59,10 @@ function explain() {
   document.getElementById("tool-hint").textContent = hint;
 }
 
+// A tool that is out of sight must not act.
+document.getElementById("more-tools").addEventListener("toggle", ({ target }) => {
+  if (!target.open) studio.querySelector('[name="tool"][value="smart"]').click();
+});
 studio.addEventListener("change", explain);
 selection.addEventListener("saved", clearSketch);
 explain();

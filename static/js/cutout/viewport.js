@@ -23,6 +23,11 @@ export function photoPoint(clientX, clientY) {
   ];
 }
 
+export function isOnPhoto(clientX, clientY) {
+  const { left, top, right, bottom } = frame.getBoundingClientRect();
+  return left <= clientX && clientX <= right && top <= clientY && clientY <= bottom;
+}
+
 export function placeAt(element, [x, y]) {
   element.style.left = `${(100 * (x + 0.5)) / size.width}%`;
   element.style.top = `${(100 * (y + 0.5)) / size.height}%`;

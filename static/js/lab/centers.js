@@ -14,7 +14,7 @@ export function drawMarkers(context, frame, places) {
     const [red, green, blue] = colours[cluster];
     ringedDot(context, places[cluster], radius, colours[cluster]);
     context.fillStyle = 0.3 * red + 0.59 * green + 0.11 * blue > 130 ? "#000" : "#fff";
-    if (radius > 4) context.fillText(cluster + 1, places[cluster][0], places[cluster][1] + 0.5);
+    if (radius > 4) context.fillText(cluster, places[cluster][0], places[cluster][1] + 0.5);
   };
   for (const cluster of places.keys()) draw(cluster, numbered ? 0.52 * theme.rem : 2.5);
   if (focused !== undefined) draw(focused, 0.8 * theme.rem);

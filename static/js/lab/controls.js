@@ -1,4 +1,5 @@
 // The controls: each changes a setting, and follows it when a link or the back button does.
+import { clearError, showError } from "../lib/feedback.js";
 import { tieLogSlider } from "../lib/log-slider.js";
 import { pause } from "./player.js";
 import { unfoldTab } from "./presenter.js";
@@ -18,6 +19,7 @@ function another(number) {
 /** Change the setup, and go to `step` of its result: by default the last, or null to play. */
 function setUp(changes, step = LAST_STEP, drag = undefined) {
   pause();
+  clearError(kBox);
   change({ step, ...changes }, drag);
 }
 
@@ -81,8 +83,10 @@ function followSettings(followK) {
 export function listenToControls() {
   const followK = tieLogSlider(document.getElementById("k-slider"), kBox);
   kBox.addEventListener("input", () => {
-    const k = kBox.valueAsNumber;
-    if (kBox.validity.valid) setUp({ k }, LAST_STEP, "k");
+    const tooMany = kBox.validity.rangeOverflow;
+    if (tooMany) kBox.value = kBox.max;
+    if (kBox.validity.valid) setUp({ k: kBox.valueAsNumber }, LAST_STEP, "k");
+    if (tooMany) showError(kBox, new Error(`k can be at most ${kBox.max}, which is now shown.`));
   });
   kBox.addEventListener("change", () => kBox.reportValidity());
   kBox.addEventListener("blur", () => followSettings(followK));

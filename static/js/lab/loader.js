@@ -2,8 +2,9 @@
 import { runTask } from "../lib/feedback.js";
 import { eitherSignal, latestOnly } from "../lib/http.js";
 
-/** A function that runs `work` whenever `key` gives a new value, and abandons the run before. */
-export function loader(label, cause, key, work) {
+/** A function that runs `work` whenever `key` gives a new value, and abandons the run before.
+ * If the user cancels, `goBack` undoes the settings that asked for it. */
+export function loader(label, cause, key, work, goBack) {
   const nextSignal = latestOnly();
   let loaded;
   return () => {
@@ -16,7 +17,9 @@ export function loader(label, cause, key, work) {
       try {
         await work(eitherSignal(cancelled, superseded));
       } catch (error) {
-        if (!superseded.aborted) loaded = undefined; // so that the next change tries again
+        if (superseded.aborted) return;
+        loaded = undefined; // so that the next change tries again
+        if (cancelled.aborted) goBack?.();
         throw error;
       }
     });

@@ -46,8 +46,8 @@ function describeResult({ data, frame, timeline }) {
     return [inertiaInWords(timeline.inertia[frame.step]), ...chosenOptions(data)].join(", ");
   }
   if (frame && state.init === "own") {
-    const next = (placedCenters().length % frame.centers.length) + 1;
-    return `Click to place centre ${next} of ${frame.centers.length}, or drag one${data.isPlane ? "" : " in the cube"}`;
+    const next = placedCenters().length % frame.centers.length;
+    return `Click to place centre ${next}, or drag one${data.isPlane ? "" : " in the cube"}`;
   }
   if (state.input === "drawn") return "Click or drag to draw points";
   const fewer = frame.centers.length < state.k ? `; only ${frame.centers.length} differ` : "";

@@ -35,9 +35,9 @@ function paint() {
     const share = frame.labels ? percent(parts[cluster]) : "";
     const distance = point && Math.hypot(...point.map((value, axis) => value - center[axis]));
     swatch.firstChild.setAttribute("fill", css(colours[cluster]));
-    number.textContent = cluster + 1;
+    number.textContent = cluster;
     figure.textContent = point ? distance.toFixed(0) : share;
-    button.ariaLabel = `Cluster ${cluster + 1}: ${figure.textContent}`;
+    button.ariaLabel = `Cluster ${cluster}: ${figure.textContent}`;
     button.ariaCurrent = cluster === focusedCluster() ? "true" : null;
     // One stop for Tab, however long the palette; the arrow keys move along it.
     button.tabIndex = cluster ? -1 : 0;

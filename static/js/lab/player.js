@@ -1,7 +1,7 @@
 // Moving through the steps: by hand, or by playing them.
 import { clamp } from "../lib/numbers.js";
 import { isReady, show, shown, whenChanged } from "./shown.js";
-import { adjust, onChange, state } from "./state.js";
+import { adjust, LAST_STEP, onChange, state } from "./state.js";
 
 const STEP_MS = [1800, 900, 450, 225, 56];
 const LONGEST_GLIDE_MS = 400;
@@ -10,10 +10,9 @@ const scrubber = document.getElementById("scrubber");
 const playButton = document.getElementById("play");
 
 let timer;
-let stopAt = Infinity;
 
 function goTo(step) {
-  adjust(shown.timeline.settingsAt(clamp(step, 0, shown.timeline.last)));
+  adjust(shown.timeline.settingsAt(clamp(step, 0, shown.timeline.last), state));
 }
 
 export function pause() {
@@ -28,7 +27,7 @@ function playOn() {
   timer = setTimeout(
     () => {
       if (!isReady()) return playOn();
-      const end = Math.min(stopAt, shown.timeline.last);
+      const end = goal();
       goTo(Math.min(shown.timeline.next(shown.frame.step), end));
       if (shown.frame.step < end) playOn();
       else pause();
@@ -37,22 +36,23 @@ function playOn() {
   );
 }
 
-function play(until = Infinity) {
-  stopAt = until;
+/** Where playing stops: k-means at its end, HAC at the cut that was chosen. */
+const goal = () => shown.timeline.stepOf({ k: state.k, step: LAST_STEP }) || shown.timeline.last;
+
+function play() {
   show({ playing: true });
   playOn();
 }
 
-/** Play from the beginning: k-means to its end, HAC to the cut that was chosen. */
 export function replay() {
   if (!isReady()) return;
-  play(state.method === "hac" && shown.frame.step ? shown.frame.step : Infinity);
+  play();
   goTo(0);
 }
 
 export function togglePlaying() {
   if (shown.playing) pause();
-  else if (shown.frame?.step === shown.timeline?.last) replay();
+  else if (isReady() && shown.frame.step >= goal()) replay();
   else play();
 }
 

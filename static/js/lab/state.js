@@ -28,8 +28,9 @@ export const treeQuery = () => query([...SOURCE, "linkage"], state);
 
 export function runQuery(changes = {}) {
   const settings = { ...state, ...changes };
-  const matching = settings.method === "hac" ? ["method", "linkage"] : [];
-  return query([...SOURCE, "k", ...START, ...matching], settings);
+  if (settings.method !== "hac") return query([...SOURCE, "k", ...START], settings);
+  const k = settings.clusters ?? settings.k;
+  return query([...SOURCE, "k", ...START, "method", "linkage"], { ...settings, k });
 }
 
 /** Give a setting that is written as text its proper type. */
@@ -80,7 +81,7 @@ export function change(changes, drag) {
 function outdatedBy(changes) {
   const next = { ...state, ...changes };
   const newData = sourceQuery(next) !== sourceQuery();
-  const outdated = {};
+  const outdated = { clusters: null };
   if (newData || next.k !== state.k) Object.assign(outdated, { runs: "", against: "" });
   if (newData || next.init !== "own") outdated.centers = "";
   if (next.input !== "drawn") outdated.points = "";

@@ -9,8 +9,10 @@ import { fetchRun } from "./timelines.js";
 const K_MEANS = { method: "kmeans" };
 const strip = document.getElementById("k-strip");
 
+const closeTab = () => adjust({ tab: "runs" });
+
 function isOpen(tab) {
-  // Playing HAC changes k several times a second.
+  // Playing HAC changes the result several times a second.
   return state.tab === tab && isReady() && !(shown.playing && state.method === "hac");
 }
 
@@ -29,7 +31,7 @@ function addFragment(tab, label, query) {
     pane.ariaBusy = false;
     adjust({}); // marks the current k in what has just arrived
   };
-  onChange(loader(label, pane, key, load));
+  onChange(loader(label, pane, key, load, closeTab));
 }
 
 function paintStrip(signal) {
@@ -46,10 +48,12 @@ export function addTabs() {
     for (const pane of document.querySelectorAll("[data-tab]")) {
       pane.hidden = pane.dataset.tab !== state.tab;
     }
+    // The rest of the pane may still be on its way.
+    for (const link of document.querySelectorAll("#save-pane a")) link.search = runQuery();
   });
   addFragment("seeds", "Running 20 seeds", () => `${sourceQuery()}&k=${state.k}`);
   addFragment("k", "Trying each k", sourceQuery);
-  addFragment("save", "Making the files", () => !shown.data.isPlane && runQuery(K_MEANS));
+  addFragment("save", "Making the files", () => !shown.data.isPlane && runQuery());
   const stripKey = () => isOpen("k") && runQuery({ ...K_MEANS, k: 1 }) + state.view;
-  onChange(loader("Trying each k", strip, stripKey, paintStrip));
+  onChange(loader("Trying each k", strip, stripKey, paintStrip, closeTab));
 }

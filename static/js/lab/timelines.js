@@ -81,8 +81,12 @@ function mergeTimeline(data, { leaves, parents, centers, merged, inertia, ...dra
     dendrogram: drawing.dendrogram,
     order: drawing.order,
     inertia: [...inertia].reverse(),
-    stepOf: ({ k }) => Math.max(0, parents.length - k),
-    settingsAt: (step) => ({ step, k: parents.length - step, runs: "", against: "" }),
+    stepOf: ({ k, clusters }) => Math.max(0, parents.length - (clusters ?? k)),
+    // Stepping leaves the chosen k as it is.
+    settingsAt: (step, { k }) => ({
+      step,
+      clusters: parents.length - step === k ? null : parents.length - step,
+    }),
     // The many early merges are played several at a time.
     next: (step) => step + Math.ceil((parents.length - step) / 16),
   };

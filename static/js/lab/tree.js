@@ -37,7 +37,7 @@ export function addTree() {
   listenForCuts(holder, (wanted) => {
     const k = clamp(wanted, 1, shown.timeline.last + 1);
     pause();
-    if (k !== state.k) change({ k }, "k");
+    if (k !== state.k || state.clusters) change({ k }, "k");
   });
   whenChanged(
     () => [shown.timeline],

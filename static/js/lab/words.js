@@ -1,11 +1,10 @@
 // The lab's figures in words.
 
-const compact = new Intl.NumberFormat("en-US", {
-  notation: "compact",
-  maximumSignificantDigits: 4,
-});
+const digits = { maximumSignificantDigits: 4 };
+const inMillions = { ...digits, notation: "compact", compactDisplay: "long" };
 
-export const inertiaInWords = (inertia) => `J = ${compact.format(inertia)}`;
+export const inertiaInWords = (inertia) =>
+  `J = ${inertia.toLocaleString("en-US", inertia < 1e6 ? digits : inMillions)}`;
 
 export const counted = (count, noun) =>
   `${count.toLocaleString("en-GB")} ${noun}${count === 1 ? "" : "s"}`;

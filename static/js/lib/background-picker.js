@@ -12,8 +12,10 @@ function nameChoice() {
 
 /** Show `background` as the chosen one, without choosing it. */
 export function markBackground(background) {
-  const well = document.getElementById("background-colour");
-  if (background.startsWith("#")) well.value = well.previousElementSibling.value = background;
+  if (background.startsWith("#")) {
+    for (const input of row.querySelectorAll('[value^="#"]')) input.value = background;
+    row.querySelector(".swatch rect").setAttribute("fill", background);
+  }
   for (const radio of row.querySelectorAll("[type=radio]")) {
     radio.checked = radio.value === background;
   }
@@ -27,8 +29,6 @@ export function listenForBackgrounds(choose) {
   }
 
   row.addEventListener("change", ({ target }) => pick(target));
-  // Opening the well already chooses its colour, since closing it unchanged fires nothing.
-  row.addEventListener("click", ({ target }) => target.type === "color" && pick(target));
   row.addEventListener("uploaded", async ({ detail }) => {
     choose(`image:${detail.id}`);
     const url = row.dataset.url ?? "/backgrounds";

@@ -1,12 +1,13 @@
 // Download links that show progress and errors, and wait for unsaved changes.
 import { runTask } from "./feedback.js";
 import { request } from "./http.js";
-import { allSaved } from "./saving.js";
+import { upToDate } from "./saving.js";
 
-/** Fetch a download as a File with the name that the server gave it. */
-export async function fetchFile(url, signal) {
-  await allSaved();
-  const response = await request(url, { signal });
+/** Fetch a download as a File with the name that the server gave it. `address()` is asked only
+ * once the page is up to date. */
+export async function fetchFile(address, signal) {
+  await upToDate();
+  const response = await request(address(), { signal });
   const name = response.headers.get("Content-Disposition").split("UTF-8''")[1];
   const blob = await response.blob();
   return new File([blob], decodeURIComponent(name), { type: blob.type });
@@ -27,7 +28,7 @@ export function listenForDownloads() {
     event.preventDefault();
     if (link.ariaDisabled === "true") return;
     runTask("Preparing the download", link, async (signal) => {
-      const file = await fetchFile(link.href, signal);
+      const file = await fetchFile(() => link.href, signal);
       saveFile(file);
       link.dispatchEvent(new CustomEvent("downloaded", { detail: file, bubbles: true }));
     });

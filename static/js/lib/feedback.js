@@ -19,6 +19,10 @@ export function clearError(cause) {
   scopeOf(cause).querySelector(":scope > .error")?.remove();
 }
 
+export function clearAllErrors() {
+  for (const box of document.querySelectorAll("[data-error-scope] > .error")) box.remove();
+}
+
 export function showError(cause, error) {
   if (error.name === "AbortError") return;
   clearError(cause);
@@ -34,7 +38,7 @@ export function startTask(label, cancel) {
   const toast = fromTemplate("task-template");
   toast.querySelector("[data-label]").textContent = label;
   toast.querySelector("button").hidden = !cancel;
-  toast.querySelector("button").addEventListener("click", cancel);
+  toast.querySelector("button").addEventListener("click", () => cancel());
   const timer = setTimeout(() => cornerForToasts().append(toast), SLOW_MS);
   return {
     progress(share) {

@@ -38,7 +38,7 @@ export async function patientFetch(url, options = {}) {
       if (response.status !== 503 && response.status !== 502) return response;
       await pauseBecause(response.status === 503 ? "busy" : "offline");
     } catch (error) {
-      if (error.name === "AbortError") throw error;
+      if (options.signal?.aborted) throw error;
       await pauseBecause("offline");
     }
   }

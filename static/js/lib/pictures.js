@@ -17,6 +17,26 @@ export function showPicture(element, picture) {
   element.src = picture.src;
 }
 
+/** Hide pictures that fail to load, and load them again once the server answers. */
+export function mendBrokenPictures() {
+  async function mend(picture) {
+    const { src } = picture;
+    const failedTwice = picture.dataset.broken === src;
+    picture.dataset.broken = src;
+    if (failedTwice || src.startsWith("blob:")) return;
+    const answer = await request(src).catch(() => null);
+    if (answer && picture.src === src) picture.src = src;
+  }
+
+  const listen = (type, act) =>
+    document.addEventListener(type, ({ target }) => target.matches?.("img") && act(target), true);
+  listen("error", mend);
+  listen("load", (picture) => picture.removeAttribute("data-broken"));
+  for (const picture of document.images) {
+    if (picture.currentSrc && picture.complete && !picture.naturalWidth) mend(picture);
+  }
+}
+
 /** Give a workbench's frame, and the stage round it, a picture's shape. */
 export function setAspect(frame, aspect) {
   for (const element of [frame, frame.parentElement]) element.style.setProperty("--aspect", aspect);

@@ -23,19 +23,22 @@ export function listenForSaving() {
     form.querySelector("a[download]").href = exportUrl();
     status.textContent =
       form.elements.format.value === "jpg" ? "JPEG turns transparency white." : "";
+    preview.ariaBusy = true;
     try {
       await allSaved();
       showPicture(preview, await loadPicture(exportUrl({ screen: true }), signal));
+      preview.ariaBusy = false;
     } catch (error) {
       showError(preview, error);
     }
   }
 
   async function share(signal) {
-    const file = await fetchFile(exportUrl(), signal);
+    const file = await fetchFile(exportUrl, signal);
     nextSignal();
     // Sharing needs HTTPS and a recent tap. Pressing on the real file works everywhere.
     showPicture(preview, { src: URL.createObjectURL(file) });
+    preview.ariaBusy = false;
     status.textContent = "Press and hold the picture above to add it to your photos.";
     if (navigator.canShare?.({ files: [file] }))
       await navigator.share({ files: [file] }).catch(() => {});
@@ -43,7 +46,7 @@ export function listenForSaving() {
 
   async function copyToClipboard(signal) {
     // Safari wants the item made during the click, so it is given a promise of the file.
-    const file = fetchFile(exportUrl({ format: "png" }), signal);
+    const file = fetchFile(() => exportUrl({ format: "png" }), signal);
     await navigator.clipboard.write([new ClipboardItem({ "image/png": file })]);
     status.textContent = "Copied.";
   }
@@ -60,6 +63,7 @@ export function listenForSaving() {
   document.addEventListener("click", ({ target }) => {
     const opener = target.closest("[data-save]");
     if (!opener || opener.ariaDisabled === "true") return;
+    preview.removeAttribute("src"); // which may be of an earlier selection
     dialog.showModal();
     refresh();
   });

@@ -7,21 +7,43 @@ import { api, pageUrl, studio } from "./elements.js";
 const beside = document.getElementById("composite");
 let revision = Number(studio.dataset.choicesRevision);
 let whenLeft = null;
+let formIsQueued = false;
 
-export async function saveChoice(part, json) {
-  clearError(beside);
+/** `content()` gives the request's body when its turn comes. Resolves to an error, if any. */
+async function put(url, content) {
   try {
     await saveInTurn(async () => {
-      await request(`${api}/${part}?revision=${revision}`, { method: "PUT", json });
+      await request(`${url}?revision=${revision}`, {
+        method: "PUT",
+        keepalive: true,
+        ...content(),
+      });
       revision += 1;
     });
   } catch (error) {
-    if (error.status !== 409) return showError(beside, error);
+    if (error.status !== 409) return error;
     // The page must show what is stored, and then say why it changed.
     sessionStorage.setItem(pageUrl, error.message);
     await allSaved();
     location.reload();
   }
+}
+
+export async function saveChoice(part, json) {
+  clearError(beside);
+  const error = await put(`${api}/${part}`, () => ({ json }));
+  if (error) showError(beside, error);
+}
+
+/** Save the settings form as it is. Only its result reports a value that is wrong. */
+export async function saveSettingsForm() {
+  if (formIsQueued) return;
+  formIsQueued = true;
+  const error = await put(`${pageUrl}/settings`, () => {
+    formIsQueued = false;
+    return { body: new URLSearchParams(new FormData(document.getElementById("settings"))) };
+  });
+  if (error && error.status !== 422) showError(beside, error);
 }
 
 async function stamp() {

@@ -22,18 +22,22 @@ async function refresh() {
   for (const control of studio.querySelectorAll("[data-needs-selection]")) {
     control.ariaDisabled = empty;
   }
+  preview.ariaBusy = true;
   try {
     await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
     signal.throwIfAborted();
     if (!empty) showPicture(preview, await loadPicture(PREVIEW_URL, signal));
-    preview.hidden = empty;
+    Object.assign(preview, { hidden: empty, ariaBusy: false });
     document.getElementById("composite-empty").hidden = !empty;
   } catch (error) {
     showError(preview, error);
   }
 }
 
-const save = (part, json) => saveChoice(part, json).then(refresh);
+function save(part, json) {
+  document.dispatchEvent(new Event("worked-on"));
+  saveChoice(part, json).then(refresh);
+}
 
 const startComposition = oneAtATime((button) =>
   runTask("Cutting out", button, async (signal) => {

@@ -1,7 +1,7 @@
 // The selection as this page knows it. The server's is the real one.
 import { showError, startTask } from "../lib/feedback.js";
 import { requestJson } from "../lib/http.js";
-import { saveInTurn } from "../lib/saving.js";
+import { inTurn, saveInTurn } from "../lib/saving.js";
 import { api, frame } from "./elements.js";
 
 export function expand({ width, height, runs }) {
@@ -26,11 +26,12 @@ class Selection extends EventTarget {
   }
 
   load() {
-    return this.#inTurn(() => this.#read());
+    return this.#inTurn(() => this.#read(), inTurn);
   }
 
   /** Send an operation. `foresee(mask)` may paint its effect now, ahead of the answer. */
   apply(operation, foresee) {
+    document.dispatchEvent(new Event("worked-on"));
     if (foresee && this.mask) {
       foresee(this.mask);
       this.dispatchEvent(new Event("change"));
@@ -50,9 +51,9 @@ class Selection extends EventTarget {
     return requestJson(`${api}/selection?screen=true`);
   }
 
-  #inTurn(ask) {
+  #inTurn(ask, queue = saveInTurn) {
     this.#unanswered += 1;
-    return saveInTurn(async () => {
+    return queue(async () => {
       const controller = new AbortController();
       const task = startTask("Updating the selection", () => controller.abort());
       try {

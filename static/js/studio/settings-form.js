@@ -1,40 +1,51 @@
-// The settings form: each change asks for a new segmentation, which the stage then shows.
+// The settings form. Each change is saved at once, and taken back if it gives no result.
 import { listenForCuts } from "../lib/dendrogram.js";
-import { startTask } from "../lib/feedback.js";
+import { showError } from "../lib/feedback.js";
 import htmx from "../lib/fragments.js";
 import { setNumber, tieLogSlider } from "../lib/log-slider.js";
-import { allSaved } from "../lib/saving.js";
-import { saveChoice } from "./choices.js";
-import { frame, pageUrl } from "./elements.js";
+import { allSaved, expectChange } from "../lib/saving.js";
+import { saveChoice, saveSettingsForm } from "./choices.js";
+import { chosen, frame, pageUrl } from "./elements.js";
+import { askForResult, segmenting } from "./segmenting.js";
 import { selection } from "./selection.js";
 import { stage } from "./stage.js";
 
 const TYPING_PAUSE_MS = 350;
+const OWN_ADDRESS = `${pageUrl}?mode=segment`;
 const holder = document.getElementById("settings-holder");
 const result = document.getElementById("result");
 const byId = (id) => document.getElementById(id);
-const tasks = new WeakMap();
-let newest;
 let typing;
-let unsaved = false;
 
-/** Other settings number the segments anew, so by default splits are dropped. */
-function submit(split = []) {
-  unsaved = true;
-  askForResult(split);
+/** Settings that a link gave are only looked at, until work is done with them. */
+const areFromLink = () => [...new URLSearchParams(location.search).keys()].some(isSetting);
+const isSetting = (name) => name !== "mode";
+
+function save() {
+  if (areFromLink()) history.replaceState(null, "", OWN_ADDRESS);
+  saveSettingsForm();
 }
 
-function askForResult(split) {
+/** Other settings number the segments anew, so by default splits are dropped. */
+function submit({ split = [], pause = 0 } = {}) {
   byId("split").value = split;
-  // Settings in the address would override the saved ones on reload.
-  history.replaceState(null, "", `${pageUrl}?mode=segment`);
-  byId("settings").dispatchEvent(new Event("settings-changed"));
+  save();
+  if (!pause) return askForResult();
+  const arrive = expectChange();
+  const timer = setTimeout(() => {
+    if (typing === timer) askForResult();
+    arrive();
+  }, pause);
+  typing = timer;
 }
 
 function showSplit({ detail: settings }) {
   const unsplit = (fields) => JSON.stringify({ ...fields, split: null });
-  if (unsplit(settings) === unsplit(stage.result?.settings)) askForResult(settings.split);
-  else allSaved().then(() => location.replace(`${pageUrl}?mode=segment`));
+  if (unsplit(settings) !== unsplit(stage.result?.settings)) {
+    return allSaved().then(() => location.replace(OWN_ADDRESS));
+  }
+  byId("split").value = settings.split;
+  askForResult();
 }
 
 function showOptions(method) {
@@ -52,62 +63,67 @@ function prepareForm() {
   explainNormalization();
 }
 
-async function choosePreset(preset) {
+/** Put in the form for the settings of `query`, and call `then`. */
+async function replaceForm(query, then) {
+  const arrive = expectChange();
   const open = [...holder.querySelectorAll("details[open]")].map(({ id }) => id);
-  const query = new URLSearchParams({ preset, k: stage.result?.settings.k ?? byId("k").value });
-  await htmx.ajax("GET", `${pageUrl}/preset?${query}`, { target: holder, source: holder });
-  for (const id of open) byId(id).open = true;
-  holder.querySelector("[name=preset]:checked").focus();
-  prepareForm();
-  submit();
+  const old = byId("settings");
+  await htmx.ajax("GET", `${pageUrl}/settings?${query}`, { target: holder, source: holder });
+  if (!old.isConnected) {
+    for (const id of open) byId(id).open = true;
+    holder.querySelector("[name=preset]:checked, [name=method]:checked").focus();
+    prepareForm();
+    then();
+  }
+  arrive();
+}
+
+function choosePreset(preset, kept = {}) {
+  const k = byId("k").validity.valid ? byId("k").value : (stage.result?.settings.k ?? 5);
+  replaceForm(new URLSearchParams({ preset, k, ...kept }), submit);
+}
+
+function keepOnlyWhatIsInSight() {
+  const features = new FormData(byId("settings")).getAll("features");
+  choosePreset("course", { method: chosen("method"), features });
+}
+
+function saveShownSettings() {
+  if (stage.result && !areFromLink()) saveChoice("settings", stage.result.settings);
+}
+
+function goBackToShown() {
+  if (!stage.result) {
+    return showError(frame, new Error("Segmenting was cancelled. Change a setting to try again."));
+  }
+  saveShownSettings();
+  replaceForm(stage.result.query, askForResult);
 }
 
 holder.addEventListener("input", ({ target, inputType }) => {
-  if (target.name === "preset") return choosePreset(target.value);
-  if (target.name === "method") showOptions(target.value);
-  if (target.name === "normalize") explainNormalization();
-  if (target.name.startsWith("weight-")) {
-    holder.querySelector(`[name=features][value="${target.name.slice(7)}"]`).checked = true;
+  const { name, value } = target;
+  typing = null;
+  if (name === "preset") return choosePreset(value);
+  if (name === "method") showOptions(value);
+  if (name === "normalize") explainNormalization();
+  // A feature that is off has no weight, as after a reload.
+  if (name === "features" && !target.checked) target.form.elements[`weight-${value}`].value = 1;
+  if (name.startsWith("weight-")) {
+    holder.querySelector(`[name=features][value="${name.slice(7)}"]`).checked = true;
   }
-  clearTimeout(typing);
-  if (inputType) typing = setTimeout(submit, TYPING_PAUSE_MS);
-  else submit();
+  submit({ pause: inputType ? TYPING_PAUSE_MS : 0 });
+});
+holder.addEventListener("click", ({ target }) => {
+  if (target.closest("#plain-settings")) keepOnlyWhatIsInSight();
 });
 holder.addEventListener("submit", (event) => event.preventDefault());
-
-document.addEventListener("htmx:before:request", ({ detail: { ctx } }) => {
-  if (ctx.target !== result) return;
-  tasks.set(ctx, startTask("Segmenting", ctx.request.abort));
-  if (stage.result) frame.classList.add("stale");
-  newest = ctx;
-});
-
-document.addEventListener("htmx:finally:request", ({ detail: { ctx } }) => {
-  if (!tasks.has(ctx)) return;
-  tasks.get(ctx).finish();
-  if (ctx.status === "swapped") presentResult();
-  if (newest === ctx) frame.classList.remove("stale");
-});
-
-function presentResult() {
-  const segments = byId("segments");
-  const { query, settings, preset } = segments.dataset;
-  for (const radio of holder.querySelectorAll("[name=preset]"))
-    radio.checked = radio.value === preset;
-  if (unsaved) saveChoice("settings", JSON.parse(settings));
-  unsaved = false;
-  stage.present({
-    query,
-    settings: JSON.parse(settings),
-    k: segments.querySelectorAll(".segment").length,
-  });
-}
-
-// Opening the page only reads; settings are saved once a change of them has given a result.
-htmx.ajax("GET", `${pageUrl}/result`, { source: result, target: result });
 result.addEventListener("click", ({ target }) => {
-  if (target.closest("#unsplit")) submit(stage.result.settings.split.slice(0, -1));
+  if (target.closest("#unsplit")) submit({ split: stage.result.settings.split.slice(0, -1) });
 });
+document.addEventListener("worked-on", () => areFromLink() && save());
+segmenting.addEventListener("refused", saveShownSettings);
+for (const source of [segmenting, stage]) source.addEventListener("cancelled", goBackToShown);
 selection.addEventListener("split", showSplit);
-prepareForm();
 listenForCuts(result, (k) => setNumber(byId("k"), k));
+prepareForm();
+askForResult();

@@ -2,10 +2,14 @@
 import { clearError, showError, startTask } from "../lib/feedback.js";
 import { latestOnly } from "../lib/http.js";
 import { loadPicture, setAspect, showPicture } from "../lib/pictures.js";
+import { expectChange } from "../lib/saving.js";
 import { api, chosen, frame, studio } from "./elements.js";
 import { PieceMap } from "./piece-map.js";
 
-/** Fires "shown" when a picture has been put up. `result` is the segmentation that it shows. */
+const viewButton = (view) => studio.querySelector(`[name="view"][value="${view}"]`);
+
+/** Fires "shown" when a picture has been put up, and "cancelled" if a new result never will be.
+ * `result` is the segmentation that it shows. */
 class Stage extends EventTarget {
   result = null;
   segment = 0;
@@ -28,7 +32,8 @@ class Stage extends EventTarget {
         ? `${api}/exports/composite?`
         : `${api}/views/${view}?${result.query}&segment=${this.segment}`;
     const signal = this.#nextSignal();
-    const task = startTask("Drawing", this.#nextSignal);
+    const task = startTask("Drawing", () => this.#cancel());
+    const arrive = expectChange();
     if (this.result) frame.classList.add("waiting");
     try {
       const [picture, map] = await Promise.all([
@@ -48,11 +53,22 @@ class Stage extends EventTarget {
       showError(frame, error);
     } finally {
       task.finish();
+      arrive();
     }
   }
 
+  /** Go back to the view that is on screen. */
+  #cancel() {
+    this.#nextSignal();
+    frame.classList.remove("waiting");
+    if (this.result) viewButton(studio.dataset.view).checked = true;
+    if (this.#wanted === this.result) return;
+    this.#wanted = this.result;
+    this.dispatchEvent(new Event("cancelled"));
+  }
+
   choose(view) {
-    studio.querySelector(`[name="view"][value="${view}"]`).checked = true;
+    viewButton(view).checked = true;
     return this.refresh();
   }
 }

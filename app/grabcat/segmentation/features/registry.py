@@ -108,7 +108,7 @@ _BUILT_IN = [
     ),
     Feature(
         "sides",
-        "Sides",
+        "Link to frame",
         "How much diffuses in from each side of the photo when edges hold it back; helps when "
         "the subject is cut off by the frame.",
         place.sides,

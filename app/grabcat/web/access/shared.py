@@ -1,5 +1,7 @@
 """Looking at and copying what the teacher shares."""
 
+from functools import partial
+
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
@@ -9,6 +11,7 @@ from grabcat.store import sharing
 from grabcat.web.core.dependencies import LibraryDep, WorkspaceDep
 from grabcat.web.core.jobs import JobsDep
 from grabcat.web.core.responses import picture
+from grabcat.web.library.views import open_copy
 
 router = APIRouter(prefix="/shared")
 
@@ -23,8 +26,8 @@ async def copy_image(library: LibraryDep, jobs: JobsDep, image_id: str) -> Respo
     def memory() -> int:
         return DECODING_BYTES * sharing.viewable_image(library.workspace, image_id).size.pixels
 
-    copy = await jobs.edit(lambda: library.copy_shared(image_id), memory)
-    return RedirectResponse(f"/studio/{copy.id}", 303)
+    copy = partial(library.copy_shared, image_id)
+    return await jobs.edit(lambda: open_copy(library.workspace, image_id, copy), memory)
 
 
 @router.post("/datasets/{dataset_id}")

@@ -14,7 +14,7 @@ from grabcat.imaging.pixels import hex_colour
 from grabcat.imaging.read import FORMAT_NAMES, MOST_BYTES, TOO_MANY_BYTES
 from grabcat.runtime.assets import ASSETS
 from grabcat.runtime.wording import duration, file_size
-from grabcat.segmentation.wording import departures, option_title
+from grabcat.segmentation.wording import beyond_the_course, caption_of, option_title
 from grabcat.web.access.control import current_role
 
 _FOLDER = ASSETS / "static"
@@ -65,7 +65,8 @@ templates.tests["contains"] = operator.contains
 templates.filters.update(
     qr_code=_qr_code,
     bytes=lambda size: f"{size / 2**30:.1f} GB" if size >= 2**30 else f"{size / 2**20:.0f} MB",
-    departures=departures,
+    beyond_the_course=beyond_the_course,
+    caption=caption_of,
     option_title=option_title,
     hex=hex_colour,
     percent=lambda share: f"{share:.0%}" if share >= 0.0095 else "<1%",

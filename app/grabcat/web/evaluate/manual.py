@@ -10,12 +10,11 @@ from grabcat.experiments.manual import begin_by_hand, check_by_hand, score_by_ha
 from grabcat.experiments.results import Results
 from grabcat.imaging.photo import FULL_SIZE_BYTES
 from grabcat.runtime.errors import NotFoundError
-from grabcat.scoring.combinations import BASE_PRESET
 from grabcat.scoring.datasets.pair import Pair
 from grabcat.scoring.datasets.sources import MOST_FILES
-from grabcat.scoring.table import caption_of
 from grabcat.segmentation.pipeline import memory_to_segment, segment_photo
-from grabcat.segmentation.settings import MOST_SEGMENTS, PRESETS
+from grabcat.segmentation.settings import BASE_PRESET, MOST_SEGMENTS, PRESETS
+from grabcat.segmentation.wording import caption_of
 from grabcat.store.scores import chosen_segments, first_unscored
 from grabcat.studio.exports import screen_view
 from grabcat.web.core.dependencies import LibraryDep

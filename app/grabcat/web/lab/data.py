@@ -84,11 +84,12 @@ async def get_lab_merges(lab: LabDep, setup: SetupQuery) -> Response:
 async def download_quantized(
     lab: LabDep, format_name: IndexedFormat, setup: SetupQuery
 ) -> Response:
-    """The picture at full size, indexed by the run's final palette."""
+    """The picture at full size, indexed by the final palette of k-means or HAC."""
 
     def offer(lab_input: LabInput) -> Response:
         indexed = quantize_input(lab_input, setup).picture
-        ending = f"{len(indexed.palette)}-colours.{format_name}"
+        how = f"hac-{setup.linkage}" if setup.method == "hac" else f"seed-{setup.seed}"
+        ending = f"{len(indexed.palette)}-colours-{how}.{format_name}"
         return download(quantized_file(lab_input, setup, format_name), lab_input.name, ending)
 
     return await lab.run(setup, offer, full_size=True)

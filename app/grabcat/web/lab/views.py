@@ -2,7 +2,6 @@
 
 from statistics import median
 from typing import Annotated, get_args
-from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import ValidationError
@@ -78,9 +77,8 @@ async def save_fragment(lab: LabDep, state: StateQuery) -> Response:
         picture, psnr = quantize_input(lab_input, state)
         files = {name: quantized_file(lab_input, state, name) for name in get_args(IndexedFormat)}
         lengths = {name: len(file.content) for name, file in files.items()}
-        query = urlencode(state.model_dump(exclude_defaults=True))
         facts = {"palette": list(picture.palette), "psnr": psnr, "size": lab_input.picture.size}
-        return _fragment("save", state, lengths=lengths, query=query, **facts)
+        return _fragment("save", state, lengths=lengths, **facts)
 
     return await lab.run(state, render, full_size=True)
 

@@ -1,5 +1,8 @@
 """The start page, and the picker that offers the library's backgrounds."""
 
+from collections.abc import Callable
+from functools import partial
+
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
@@ -7,7 +10,8 @@ from grabcat.compose.background import Background
 from grabcat.samples.catalogue import BACKGROUNDS, PHOTOS, find_sample
 from grabcat.store.compositions import list_compositions, made_from
 from grabcat.store.folder import Workspace
-from grabcat.store.images import list_images
+from grabcat.store.images import StoredImage, find_image_copy, list_images, photos_on
+from grabcat.store.selections import has_begun
 from grabcat.store.sharing import offered_datasets, offered_images
 from grabcat.web.core.dependencies import (
     CompositionDep,
@@ -27,13 +31,24 @@ def start_page(workspace: WorkspaceDep) -> Response:
     photos, backgrounds = list_images(workspace, "photo"), list_images(workspace, "background")
     shelves: dict[str, object] = {"photos": photos, "backgrounds": backgrounds, "samples": PHOTOS}
     shelves |= {"offered": offered_images(workspace), "datasets": offered_datasets(workspace)}
+    shelves |= {"addresses": {photo.id: reopening_address(photo) for photo in photos}}
     return page("library/page.html", compositions=list_compositions(workspace), **shelves)
+
+
+def reopening_address(image: StoredImage) -> str:
+    """Cut out would guess a subject, and looking at a photo again should change nothing."""
+    return f"/studio/{image.id}" + ("" if has_begun(image) else "?mode=segment")
+
+
+def open_copy(workspace: Workspace, original: str, copy: Callable[[], StoredImage]) -> Response:
+    earlier = find_image_copy(workspace, original)
+    return RedirectResponse(reopening_address(earlier) if earlier else f"/studio/{copy().id}", 303)
 
 
 @pages.post("/samples/{name}")
 async def open_sample(name: str, library: LibraryDep, jobs: JobsDep) -> Response:
-    copy = await jobs.quick(lambda: library.copy_sample(find_sample(name)))
-    return RedirectResponse(f"/studio/{copy.id}", 303)
+    copy = partial(library.copy_sample, find_sample(name))
+    return await jobs.quick(lambda: open_copy(library.workspace, name, copy))
 
 
 @pages.get("/library/{image_id}/delete")
@@ -42,6 +57,7 @@ def ask_before_deleting(image: ImageDep) -> Response:
         "name": image.name,
         "url": f"/api/images/{image.id}",
         "is_photo": image.role == "photo",
+        "photos": photos_on(image),
     }
     holders = made_from(image)
     showing = [one for one in holders if one.shows(image)]
@@ -52,7 +68,9 @@ def ask_before_deleting(image: ImageDep) -> Response:
 @pages.get("/library/compositions/{composition_id}/delete")
 def ask_before_deleting_composition(composition: CompositionDep) -> Response:
     about = {"name": composition.name, "url": f"/api/compositions/{composition.id}"}
-    return page("library/delete.html", compositions=[], keeping=[], is_photo=False, **about)
+    return page(
+        "library/delete.html", compositions=[], keeping=[], photos=[], is_photo=False, **about
+    )
 
 
 @pages.get("/compiling")

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from grabcat.compose.background import BackgroundField
 from grabcat.compose.finish import Finish
 from grabcat.imaging.headers import Dpi
+from grabcat.imaging.pixels import on_white
 from grabcat.imaging.write import SUFFIXES, encode, encode_for_screen
 from grabcat.runtime.arrays import Pixels
 from grabcat.studio.exports import Export, export, memory_to_export
@@ -26,7 +27,8 @@ class ExportOptions(BaseModel):
 
     def respond(self, drawn: Pixels, source_name: str, kind: str, dpi: Dpi | None) -> Response:
         if self.screen:
-            return picture(encode_for_screen(drawn))
+            flat = self.format == "jpg" and drawn.ndim == 3
+            return picture(encode_for_screen(on_white(drawn) if flat else drawn))
         encoded = encode(drawn, SUFFIXES[f".{self.format}"], dpi)
         return download(encoded, source_name, f"{kind}.{self.format}")
 

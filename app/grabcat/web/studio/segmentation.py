@@ -16,6 +16,7 @@ from grabcat.segmentation.regions import look_up
 from grabcat.segmentation.result import Segmentation
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import render
+from grabcat.segmentation.wording import file_tag
 from grabcat.studio.exports import screen_view
 from grabcat.web.core.dependencies import ImageDep, LibraryDep, PreconditionDep
 from grabcat.web.core.jobs import JobsDep
@@ -100,7 +101,9 @@ async def get_view(
             return picture(screen_view(photo, settings, view, segment))
         drawn = render(segment_photo(photo, settings), view, segment)
         ending = f"segment-{segment}" if view == "alone" else view
-        return download(encode(drawn, dpi=library.dpi(image)), image.name, f"{ending}.png")
+        return download(
+            encode(drawn, dpi=library.dpi(image)), image.name, f"{ending}-{file_tag(settings)}.png"
+        )
 
     return await jobs.run(
         work, memory_to_segment(photo, settings, 0 if screen else FULL_SIZE_BYTES)

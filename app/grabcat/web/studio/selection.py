@@ -14,6 +14,7 @@ from grabcat.selection.operations import (
     Change,
     SmartClick,
 )
+from grabcat.store.selections import has_begun
 from grabcat.studio.selecting import Selection, change_selection, memory_to_change, with_settings
 from grabcat.web.core.dependencies import ImageDep, LibraryDep, PreconditionDep
 from grabcat.web.core.jobs import JobsDep
@@ -63,7 +64,7 @@ class SelectionInfo(BaseModel):
             pixels=int(np.count_nonzero(selection.mask)),
             can_undo=step > 0,
             can_redo=step < last,
-            begun=step < last or any(one["action"] != "split" for one in history.steps),
+            begun=has_begun(selection.stored.image),
             clicks=[
                 StandingClick(step=number, point=hint.points[0], keep=hint.keep)
                 for number, hint in clicks.items()

@@ -9,18 +9,18 @@ from grabcat.clustering.dendrogram import dendrogram
 from grabcat.models.download import ModelStatus
 from grabcat.runtime.errors import InputError
 from grabcat.segmentation.pipeline import memory_to_segment, segment_photo
-from grabcat.segmentation.settings import DEFAULT_SETTINGS, Settings
+from grabcat.segmentation.settings import DEFAULT_SETTINGS
 from grabcat.segmentation.views import FALSE_COLOURS, VIEWS
 from grabcat.store.datasets import has_evaluated
 from grabcat.store.images import StoredImage
 from grabcat.store.pins import list_pins
 from grabcat.store.selections import StoredSelection
-from grabcat.web.core.dependencies import ImageDep, LibraryDep
+from grabcat.web.core.dependencies import ImageDep, LibraryDep, PreconditionDep
 from grabcat.web.core.jobs import JobsDep
 from grabcat.web.core.templating import page
 from grabcat.web.library.views import background_choices
 from grabcat.web.studio.model import ModelStatusDep
-from grabcat.web.studio.segmentation import settings_in_query
+from grabcat.web.studio.segmentation import QuerySettings, settings_in_query
 from grabcat.web.studio.settings_form import FormSettings, form_context, matching_preset
 
 pages = APIRouter(prefix="/studio/{image_id}")
@@ -46,7 +46,7 @@ def studio(
 
 
 def _segment_context(request: Request, image: StoredImage, model: ModelStatus) -> dict[str, object]:
-    """Settings in the query open that segmentation, and are kept once something is changed."""
+    """Settings in the query open that segmentation, and are kept once work is done on it."""
     notices = image.notices
     try:
         settings = settings_in_query(request, image)
@@ -71,12 +71,14 @@ def stamp(image: ImageDep) -> Response:
     return PlainTextResponse(f"{revision} {image.choices_revision} {image.background}")
 
 
-@pages.get("/preset")
-def preset_form(
-    image: ImageDep, model: ModelStatusDep, preset: str, k: int | None = None
-) -> Response:
-    settings = Settings.parse({"preset": preset} | ({"k": k} if k else {}))
+@pages.get("/settings")
+def settings_form(image: ImageDep, model: ModelStatusDep, settings: QuerySettings) -> Response:
     return page("studio/settings.html", image=image, model=model, **form_context(settings, model))
+
+
+@pages.put("/settings", status_code=204)
+def save_form(image: ImageDep, precondition: PreconditionDep, settings: FormSettings) -> None:
+    image.save_settings(settings, precondition)
 
 
 @pages.get("/result")

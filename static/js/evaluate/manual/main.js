@@ -3,6 +3,7 @@ import { listenForCourseKeys } from "../../lib/course-keys.js";
 import { runTask } from "../../lib/feedback.js";
 import { requestJson } from "../../lib/http.js";
 import { loadPicture, showPicture } from "../../lib/pictures.js";
+import { saveInTurn } from "../../lib/saving.js";
 import { HOVERED, Overlay, SELECTED } from "../../studio/overlay.js";
 import { PieceMap } from "../../studio/piece-map.js";
 
@@ -27,7 +28,6 @@ function paint(layer, labels) {
 function setScored(value) {
   scored = value;
   part("key").hidden = !value;
-  part("next").textContent = part("next").dataset[value ? "scored" : "unscored"];
   part("next").classList.toggle("primary", value);
   part("score").classList.toggle("primary", !value);
 }
@@ -39,6 +39,17 @@ function showChoice() {
   paint(takenLayer, chosen());
 }
 
+function saveChoice(signal) {
+  const options = { method: "PUT", json: { segments: chosen() }, keepalive: true, signal };
+  part("next").textContent = part("next").dataset.onward;
+  return saveInTurn(() => requestJson(`${url}/choice`, options));
+}
+
+function changeChoice() {
+  showChoice();
+  runTask("Saving", part("score"), saveChoice);
+}
+
 function light(label) {
   if (label === current) return;
   current = label;
@@ -47,7 +58,7 @@ function light(label) {
 
 function take(label, taking) {
   boxes[label].checked = taking;
-  showChoice();
+  changeChoice();
 }
 
 function stepTo(label) {
@@ -65,9 +76,11 @@ function labelUnder({ clientX, clientY }) {
 
 function score() {
   return runTask("Scoring", part("score"), async (signal) => {
-    const options = { method: "PUT", json: { segments: chosen() }, signal };
-    const { accuracy, best } = await requestJson(`${url}/choice`, options);
-    part("picture").src = (await loadPicture(`${url}/errors`, signal)).src;
+    const choice = String(chosen());
+    const { accuracy, best } = await saveChoice(signal);
+    const errors = await loadPicture(`${url}/errors`, signal);
+    if (choice !== String(chosen())) return;
+    part("picture").src = errors.src;
     for (const layer of [takenLayer, currentLayer]) layer.clear();
     setScored(true);
     const verdict =
@@ -104,7 +117,7 @@ runTask("Segmenting", part("score"), async (signal) => {
     const label = labelUnder(event);
     if (label !== null) take(label, !boxes[label].checked);
   });
-  part("segments").addEventListener("change", showChoice);
+  part("segments").addEventListener("change", changeChoice);
   part("score").addEventListener("click", score);
   listenForCourseKeys({
     current: () => (current === null ? null : { label: current }),

@@ -1,7 +1,7 @@
 // In the studio: keeping what is shown as a figure, or the selection as ground truth.
 import { runTask } from "../../lib/feedback.js";
 import { requestJson } from "../../lib/http.js";
-import { oneAtATime, saveInTurn } from "../../lib/saving.js";
+import { oneAtATime, saveInTurn, upToDate } from "../../lib/saving.js";
 
 const menu = document.getElementById("keep");
 const form = document.getElementById("keep-figure");
@@ -12,6 +12,7 @@ const segmenting = studio?.dataset.mode === "segment";
 const showsSegments = () => segmenting && studio.dataset.view !== "composite";
 
 async function segmentationShown() {
+  await upToDate();
   const { stage } = await import("../../studio/stage.js");
   const view = showsSegments() ? studio.dataset.view : "mean";
   return { view, settings: stage.result?.settings, segment: stage.segment };
