@@ -92,7 +92,7 @@ def test_a_photo_is_cut_out_and_placed(other):
     other.find("#selection-summary", "% of the photo")
     other.find("#frame").click()
     other.find(".marker")
-    other.driver.find_element(By.CSS_SELECTOR, "[aria-label=Beach]").click()
+    other.find("label[title=Beach]").click()
     other.find("button", "Arrange").click()
     other.find("button", "Shadow").click()
     other.find("[data-command=undo][aria-disabled=false]")
