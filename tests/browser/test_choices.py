@@ -200,3 +200,13 @@ def test_a_choice_by_hand_is_kept_without_scoring_it(page):
     page.get_by_role("link", name="Next photo").click()
     page.get_by_role("link", name="Previous").click()
     expect(page.get_by_label("Segment 1", exact=True)).to_be_checked()
+
+
+def test_undo_does_not_act_behind_the_save_dialog(page):
+    open_cutout(page, CAT)
+    page.get_by_role("button", name="Save", exact=True).click()
+    page.evaluate("document.activeElement.blur()")
+    page.keyboard.press("Control+z")
+    with page.expect_download():
+        page.get_by_role("link", name="Download").click()
+    assert page.request.get(f"{api_of(page)}/selection").json()["revision"] == 1

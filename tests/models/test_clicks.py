@@ -83,8 +83,8 @@ def test_a_part_is_less_than_the_whole():
 def test_quality_on_the_courses_cats():
     scores = []
     with open_files(real("cats")) as files:
-        for example in survey(files).examples:
-            photo, truth = Photo.of(example.pixels()), example.truth()
+        for pair in survey(files).pairs:
+            photo, truth = Photo.of(pair.pixels()), pair.truth()
             labels = segment_photo(photo, Settings.parse({"preset": "learned"})).labels
             ious = simulate(grabcat.Selector(photo, model="learned"), truth, 3, stop_at=2)
             scores.append([grabcat.accuracy(labels, truth), clicks_needed(ious), ious[2]])

@@ -51,6 +51,8 @@ async def test_the_pack_reproduces_itself_and_keeps_text_as_text(client, image, 
         await client.put(f"/api/answers/{key}", json={"text": HOSTILE})
     await client.post(f"{image}/figures", json={"kind": "successful", "note": HOSTILE})
     await client.post(f"{image}/selection", json={"action": "take", "segments": [1]})
+    stroke = {"action": "brush", "points": [[2, 55], [88, 55]], "radius": 4}
+    (await client.post(f"{image}/selection", json=stroke)).raise_for_status()
     for background in ("sample:beach", "#102030", "blur"):
         await client.put(f"{image}/background", json={"background": background})
         (await client.post(f"{image}/figures", json={"kind": "composite"})).raise_for_status()

@@ -1,5 +1,5 @@
 // The buttons and keys that change the active layer.
-import { undoKey } from "../lib/undo-keys.js";
+import { isDialogOpen, undoKey } from "../lib/keys.js";
 import { composition, frame } from "./composition.js";
 
 const tools = document.getElementById("layer-tools");
@@ -51,7 +51,7 @@ tools.addEventListener("click", ({ target }) => {
 frame.addEventListener("focusin", ({ target }) => composition.activate(target.dataset.layer));
 document.addEventListener("keydown", (event) => {
   const [command, isUndo] = [commandFor(event), undoKey(event)];
-  if (!command || event.target.closest(isUndo ? "textarea, dialog" : "input, textarea, dialog"))
+  if (!command || isDialogOpen() || event.target.closest(isUndo ? "textarea" : "input, textarea"))
     return;
   event.preventDefault();
   if (!(event.repeat && command === COMMANDS.delete)) command();

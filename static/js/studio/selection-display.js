@@ -1,5 +1,5 @@
 // Showing the selection on the picture, and the buttons that change it as a whole.
-import { undoKey } from "../lib/undo-keys.js";
+import { isDialogOpen, undoKey } from "../lib/keys.js";
 import { size, studio } from "./elements.js";
 import { Overlay, SELECTED } from "./overlay.js";
 import { selection } from "./selection.js";
@@ -33,7 +33,8 @@ studio.addEventListener("click", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   const action = undoKey(event);
-  if (!action || event.target.closest("dialog, [type=number], [type=text], textarea")) return;
+  if (!action || isDialogOpen() || event.target.closest("[type=number], [type=text], textarea"))
+    return;
   event.preventDefault();
   selection.apply({ action });
 });
