@@ -51,9 +51,10 @@ def _legend(text: str, width: int) -> Pixels:
     plain = text.replace("×", "x").replace(" = ", "=")
     lines = textwrap.wrap(plain, int(width / size / 0.6), break_on_hyphens=False)
     strip = Image.new("RGB", (width, size * (3 * len(lines) + 2) // 2), "white")
+    pen, font = ImageDraw.Draw(strip), ImageFont.load_default(size)
     for index, line in enumerate(lines):
         middle = width // 2, size * (3 * index + 2) // 2
-        ImageDraw.Draw(strip).text(middle, line, "#555", ImageFont.load_default(size), anchor="mm")
+        pen.text(middle, line, "#555", font, anchor="mm")
     return np.asarray(strip)
 
 

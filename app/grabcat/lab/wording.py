@@ -12,4 +12,5 @@ def short_number(value: float) -> str:
     unit, suffix = next(
         (pair for pair in ((1e9, " billion"), (1e6, " million")) if value >= pair[0]), (1, "")
     )
-    return f"{float(f'{value / unit:.4g}'):,g}{suffix}"
+    rounded = float(f"{value / unit:.4g}")
+    return f"{rounded:,g}{suffix}"

@@ -22,13 +22,14 @@ def option_title(option: str) -> str:
     return _OPTIONS.get(option, option.capitalize())
 
 
+def _with_weight(title: str, weight: float) -> str:
+    return title if weight == 1 else f"{title} ×{weight:g}"
+
+
 def value_in_words(settings: Settings, field: str) -> str:
     value = getattr(settings, field)
     if field == "features":
-        return ", ".join(
-            feature.title if weight == 1 else f"{feature.title} ×{weight:g}"
-            for feature, weight in settings.features
-        )
+        return ", ".join(_with_weight(one.title, weight) for one, weight in settings.features)
     if field == "split":
         return ", ".join(map(str, value)) or "None"
     if field == "normalize":
@@ -60,8 +61,8 @@ def parameters_of(settings: Settings) -> list[str]:
     return [*words, method, str(settings.k), ", ".join(sizes) or "None"]
 
 
-def extras_of(settings: Settings) -> list[str]:
-    changes = departures(settings, BASE_PRESET, skip=_IN_COLUMNS)
+def extras_of(settings: Settings, skip: Container[str] = _IN_COLUMNS) -> list[str]:
+    changes = departures(settings, BASE_PRESET, skip)
     return [f"{title}: {value}" for title, value in changes.items()]
 
 
@@ -80,9 +81,8 @@ def in_words(parameters: Sequence[str], without: int | None = None) -> str:
 
 def beyond_the_course(settings: Settings) -> list[str]:
     """What acts besides the method, k and the choice of features, where the course differs."""
-    weights = [f"{one.title} ×{weight:g}" for one, weight in settings.features if weight != 1]
-    changes = departures(settings, BASE_PRESET, skip=("method", "k", "features", "seed", "split"))
-    return [*weights, *(f"{title}: {value}" for title, value in changes.items())]
+    weights = [_with_weight(one.title, weight) for one, weight in settings.features if weight != 1]
+    return weights + extras_of(settings, skip=("method", "k", "features", "seed", "split"))
 
 
 def file_tag(settings: Settings) -> str:

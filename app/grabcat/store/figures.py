@@ -44,11 +44,11 @@ class Figure(NamedTuple):
     def shown(self) -> dict[str, str]:
         """The parts that stand side by side, with titles: the inputs, then what they made."""
         views = self.recipe.get("views", {})
+        holds_the_photo = any(VIEWS[name].is_figure for name in views.values())
         return {
             part: VIEWS[views[part]].title if part in views else part.replace("-", " ").capitalize()
             for part in self.recipe["shown"]
-            # The course's figures hold the photo themselves.
-            if part != "photo" or self.recipe.get("views", {}).get("result") not in ("grid", "pair")
+            if part != "photo" or not holds_the_photo
         }
 
 

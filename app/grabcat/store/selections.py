@@ -77,6 +77,11 @@ def packed_step(image: StoredImage, step: int, part: Literal["mask", "region"]) 
     return packed
 
 
+def selection_revision(image: StoredImage) -> int:
+    """Without reading the mask."""
+    return SELECTION_STEPS.position(image.workspace.database, image.id).revision
+
+
 def has_begun(image: StoredImage) -> bool:
     """Whether anything has ever been selected or cleared."""
     sql = """SELECT 1 FROM selection_steps

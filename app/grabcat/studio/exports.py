@@ -16,7 +16,7 @@ from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import render
 from grabcat.selection.masks import unpack_mask
 from grabcat.store.images import StoredImage
-from grabcat.store.selections import StoredSelection
+from grabcat.store.selections import StoredSelection, selection_revision
 from grabcat.studio.library import Library
 from grabcat.studio.selecting import Selection
 
@@ -85,7 +85,7 @@ def memory_to_export(
 
 def cutout_of(library: Library, image: StoredImage, side: int | None = None) -> Cutout:
     """Of the photo, or of a copy that is at most `side` long."""
-    revision, photo = StoredSelection.of(image).position.revision, library.photo(image)
+    revision, photo = selection_revision(image), library.photo(image)
     pixels = _pixels(photo, side)
     size = Size.of(pixels)
 

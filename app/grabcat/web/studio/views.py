@@ -14,7 +14,7 @@ from grabcat.segmentation.views import FALSE_COLOURS, VIEWS
 from grabcat.store.datasets import has_evaluated
 from grabcat.store.images import StoredImage
 from grabcat.store.pins import list_pins
-from grabcat.store.selections import StoredSelection
+from grabcat.store.selections import selection_revision
 from grabcat.web.core.dependencies import ImageDep, LibraryDep, PreconditionDep
 from grabcat.web.core.jobs import JobsDep
 from grabcat.web.core.templating import page
@@ -67,7 +67,7 @@ def _segment_context(request: Request, image: StoredImage, model: ModelStatus) -
 @pages.get("/stamp")
 def stamp(image: ImageDep) -> Response:
     """Text that changes whenever anything in the studio does."""
-    revision = StoredSelection.of(image).position.revision
+    revision = selection_revision(image)
     return PlainTextResponse(f"{revision} {image.choices_revision} {image.background}")
 
 
