@@ -7,8 +7,8 @@ RUN UV_PROJECT_ENVIRONMENT=/opt/grabcat uv sync --frozen --no-dev --no-editable 
 FROM python:3.13-slim
 RUN useradd --create-home --uid 1000 grabcat && install -d -o grabcat /data
 COPY --from=build /opt/grabcat /opt/grabcat
-# Compiled kernels go in the volume, so that only the first container compiles them.
-ENV PATH=/opt/grabcat/bin:$PATH GRABCAT_DATA_DIR=/data NUMBA_CACHE_DIR=/data/kernels
+# Compiled kernels and the models go in the volume, so that only the first container waits for them.
+ENV PATH=/opt/grabcat/bin:$PATH GRABCAT_DATA_DIR=/data NUMBA_CACHE_DIR=/data/kernels HF_HOME=/data/models
 USER grabcat
 VOLUME /data
 EXPOSE 8000

@@ -1,7 +1,7 @@
 # Uses uv from PATH, or else installs a private copy in .uv.
 UV := $(shell command -v uv || echo .uv/bin/uv)
 
-# The learned extra has an environment of its own, so that the usual one stays small.
+# PyTorch, for tools and peers, has an environment of its own, so that the usual one stays small.
 LEARNED := .venv-learned
 TORCH := torch==2.13.0
 
@@ -9,13 +9,10 @@ LOWEST := .venv-lowest
 TEST_TOOLS := hatchling httpx hypothesis playwright pytest pytest-timeout scikit-learn
 PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc aarch64-manylinux_2_28
 
-.PHONY: run run-learned test test-learned test-lowest platforms lint bench bench-learned fuzz screenshots
+.PHONY: run graphs networks test test-learned test-lowest platforms lint bench bench-learned fuzz screenshots
 
 run: $(UV)
 	$(UV) run --frozen --no-dev grabcat $(ARGS)
-
-run-learned: $(LEARNED)/installed
-	$(LEARNED)/bin/grabcat $(ARGS)
 
 test-learned: $(LEARNED)/installed
 	GRABCAT_TEST_LEARNED=1 $(LEARNED)/bin/pytest tests/models $(ARGS)
@@ -56,6 +53,14 @@ bench: $(UV)
 bench-learned: $(LEARNED)/installed
 	$(LEARNED)/bin/python -m benchmarks $(or $(ARGS),learned)
 
+graphs: $(LEARNED)/installed
+	$(LEARNED)/bin/python -m tools.graphs $(ARGS)
+
+# ARGS names the folder of labelled photos, and then one for 14 GB of working files.
+networks: $(LEARNED)/installed
+	$(LEARNED)/bin/python -m tools.subject_head.train $(ARGS)
+	$(LEARNED)/bin/python -m tools.edge_corrector.train $(ARGS)
+
 fuzz: $(UV)
 	$(UV) run --frozen --group fuzz python -m tests.fuzz
 
@@ -69,7 +74,7 @@ $(LEARNED)/installed: uv.lock | $(UV)
 	@test -n "$(TORCH_INDEX)" || test "$$(uname)" != Linux || echo "On Linux, PyTorch's usual \
 	build takes several GB. For the small one, add TORCH_INDEX=https://download.pytorch.org/whl/cpu"
 	$(LEARNED)/bin/pip install --quiet --no-compile $(TORCH) $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX))
-	$(UV) export --quiet --frozen --no-hashes --extra learned --prune torch -o $(LEARNED)/locked.txt
+	$(UV) export --quiet --frozen --no-hashes --group torch --prune torch -o $(LEARNED)/locked.txt
 	$(UV) pip install --quiet --python $(LEARNED) -r $(LEARNED)/locked.txt
 	touch $@
 

@@ -9,6 +9,7 @@ SUITES = (
     "quality",
     "waits",
     "studio",
+    "subject",
     "clicks",
     "matting",
     "alpha",
@@ -18,7 +19,7 @@ SUITES = (
     "huge",
     "kills",
 )
-# These need the extra, so they run only when named.
+# These need PyTorch, so they run only when named.
 LEARNED_SUITES = {
     "learned": ("learned", "run"),
     "learned-speed": ("learned", "speed"),

@@ -1,4 +1,4 @@
-"""The learned model beside transformers' `Sam2Model` as it comes. Needs the `learned` extra."""
+"""Learned clicks beside transformers' `Sam2Model` as it comes. Needs PyTorch."""
 
 import time
 from functools import cache, partial
@@ -18,7 +18,6 @@ from grabcat.scoring.clicker import GOOD_IOU, clicks_needed, simulate
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import Settings
 
-DATASETS = ("cats", "grabcut50")
 SIDE = 1024
 
 
@@ -69,7 +68,7 @@ def score(selector, truth):
 def clicks():
     headings = "NoC@90", "IoU at 1", "IoU at 3"
     table("Learned clicks", "photos", *(one for ours in headings for one in (ours, "stock's")))
-    for name in DATASETS:
+    for name in ("grabcut50", "subjects/test"):
         scores = [
             [score(way(image), truth) for way in (Ours, Stock)] for image, truth in labelled(name)
         ]
@@ -79,7 +78,7 @@ def clicks():
 
 def accuracy():
     table("Accuracy of the `learned` preset", "photos", "k=5", "k=10")
-    for name in DATASETS:
+    for name in ("cats", "grabcut50"):
         scores = []
         for image, truth in labelled(name):
             photo = Photo.of(image)
@@ -104,8 +103,8 @@ class Timed:
 def speed():
     """From pixels to being ready, and from a click to a full-size mask; the model is loaded."""
     stock_model()  # its messages would otherwise break the table
-    table("Learned speed, means over every other cat", "", "ours", "stock", "times faster")
-    photos, seconds = list(islice(labelled("cats"), 0, None, 2)), {Ours: [], Stock: []}
+    table("Learned speed, means over every fourth cat", "", "ours", "stock", "times faster")
+    photos, seconds = list(islice(labelled("cats"), 0, None, 4)), {Ours: [], Stock: []}
     for image, truth in [photos[0], *photos]:
         for way, times in seconds.items():
             timed = Timed(way, image)

@@ -12,15 +12,17 @@ from benchmarks import contention
 from benchmarks.inputs import DATA, LARGE_CAT
 from benchmarks.measure import row, table
 from benchmarks.memory import peak_memory
+from grabcat.models.weights import ALL_WEIGHTS, require_weights
 from grabcat.runtime.wording import duration
 from tests.pictures import zipped
 from tests.server import Server
 
 SECONDS, STUDENTS, UPLOADERS, RERUN_EVERY, UPLOAD_EVERY = 40, 60, 5, 2, 5
+CUTTERS, CUT_EVERY = 3, 13
 
 
 async def classroom(server):
-    reruns, photos, failures = [], [], []
+    reruns, photos, cutouts, failures = [], [], [], []
     large, rng = LARGE_CAT.read_bytes(), random.Random(0)
 
     async def join():
@@ -57,7 +59,19 @@ async def classroom(server):
 
         return every(UPLOAD_EVERY, upload_and_segment, photos)
 
-    *clients, sweeper = [await join() for _ in range(STUDENTS + UPLOADERS + 1)]
+    def cutter(client):
+        async def cut_out_and_click():
+            added = (await client.post("/api/images", files={"file": large})).raise_for_status()
+            image = f"/api/images/{added.json()['id']}"
+            click = {"action": "click", "points": [[2000, 1500]], "model": "learned"}
+            for step in ({"action": "guess"}, click):
+                (await client.post(f"{image}/selection", json=step)).raise_for_status()
+                (await client.get(f"{image}/exports/composite?screen=true")).raise_for_status()
+
+        return every(CUT_EVERY, cut_out_and_click, cutouts)
+
+    roles = [student] * STUDENTS + [uploader] * UPLOADERS + [cutter] * CUTTERS
+    clients, sweeper = [await join() for _ in roles], await join()
     cats = zipped(
         {str(path.relative_to(DATA)): path.read_bytes() for path in DATA.glob("cats/*/*.*g")}
     )
@@ -70,18 +84,20 @@ async def classroom(server):
     }
     (await sweeper.post(sweep, json={"values": values})).raise_for_status()
     end = time.monotonic() + SECONDS
-    await asyncio.gather(*map(student, clients[:STUDENTS]), *map(uploader, clients[STUDENTS:]))
-    return reruns, photos, failures, (await sweeper.get(sweep)).json()
+    await asyncio.gather(*(role(client) for role, client in zip(roles, clients, strict=True)))
+    return reruns, photos, cutouts, failures, (await sweeper.get(sweep)).json()
 
 
 def run():
+    for weights in ALL_WEIGHTS:
+        require_weights(weights)
     options = "--classroom", "--host", "127.0.0.1"
     with (
         tempfile.TemporaryDirectory() as folder,
         Server(folder, *options) as server,
         peak_memory(server.wait_until_compiled()) as peak,
     ):
-        reruns, photos, failures, sweep = asyncio.run(classroom(server))
+        reruns, photos, cutouts, failures, sweep = asyncio.run(classroom(server))
     table("A class at once", "", "measured", "target")
     row("errors", len(failures), 0)
     row(f"{len(reruns)} reruns: median", duration(np.median(reruns)), "")
@@ -91,6 +107,8 @@ def run():
         duration(np.median(photos)),
         "",
     )
+    title = f"{len(cutouts)} more guessed, clicked with the model and shown twice: median"
+    row(title, duration(np.median(cutouts)), "")
     row("the sweep's scores meanwhile", f"{sweep['done']} of {sweep['total']}", "")
     row("the server's peak memory", peak(), "2 GB")
     contention.run()

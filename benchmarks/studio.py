@@ -11,6 +11,7 @@ import grabcat
 from benchmarks.browser import browser_page, warm_server
 from benchmarks.inputs import DATA, LARGE_CAT
 from benchmarks.measure import best_time, row, table
+from grabcat.models.weights import ALL_WEIGHTS, require_weights
 from grabcat.runtime.wording import duration
 from tests.browser.studio import choose, new_result, wait_for_picture
 from tests.server import Server
@@ -44,13 +45,13 @@ CLICK = """(across) => {
 }"""
 
 # Smart clicks go through the page's own module; the overlay is painted when "saved" fires.
-SMART_CLICK = """async ([across, down, keep]) => {
+SMART_CLICK = """async ([across, down, keep, model]) => {
   const address = document.querySelector("script[src*='cutout/main']").src;
   const { selection } = await import(new URL("../studio/selection.js", address));
   const { width, height } = document.getElementById("studio").dataset;
   const points = [[Math.round(across * width), Math.round(down * height)]];
   const start = performance.now();
-  await selection.apply({ action: "click", points, keep });
+  await selection.apply({ action: "click", points, keep, model });
   return performance.now() - start;
 }"""
 
@@ -82,13 +83,15 @@ def clicks(page):
     return median(seconds)
 
 
-def smart_clicks(page):
+def smart_clicks(page, model):
     page.goto(page.url.split("?")[0] + "?mode=cutout")
-    page.wait_for_selector("#composite")
+    page.wait_for_selector("#studio[data-model=learned]")
     seconds = []
     for across in range(1, 10):
-        page.wait_for_timeout(700)
-        seconds.append(page.evaluate(SMART_CLICK, [across / 10, 0.6, across % 2 == 1]) / 1000)
+        page.wait_for_timeout(1200)
+        seconds.append(
+            page.evaluate(SMART_CLICK, [across / 10, 0.6, across % 2 == 1, model]) / 1000
+        )
     return median(seconds)
 
 
@@ -108,6 +111,8 @@ def starting(page):
 
 
 def run():
+    for weights in ALL_WEIGHTS:
+        require_weights(weights)
     table("The studio", "wait", "time", "target")
     with browser_page() as page:
         page.add_init_script(STOPWATCH)
@@ -129,11 +134,11 @@ def run():
                     choose(page, "Course")
                 row(f"{size}: change of k, `course`", duration(changes_of_k(page)), "100 ms")
                 ready, _ = best_time(partial(grabcat.Selector, grabcat.read_image(path)))
-                row(f"{size}: ready for smart clicks, after decoding", duration(ready), "400 ms")
                 row(
-                    f"{size}: smart click to repainted selection",
-                    duration(smart_clicks(page)),
-                    "35 ms",
+                    f"{size}: ready for clicks by colour, after decoding", duration(ready), "400 ms"
                 )
+                for model, target in [("colour", "35 ms"), ("learned", "50 ms")]:
+                    seconds = smart_clicks(page, model)
+                    row(f"{size}: {model} click to repainted selection", duration(seconds), target)
             page.goto("about:blank")
         starting(page)

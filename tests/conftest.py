@@ -1,3 +1,6 @@
+import os
+import tempfile
+
 import pytest
 from hypothesis import settings
 
@@ -5,6 +8,11 @@ from grabcat.segmentation.features.registry import FEATURES
 from grabcat.segmentation.methods import METHODS
 from grabcat.segmentation.normalization import NORMALIZATIONS
 from grabcat.selection.finders import FINDERS
+
+# The usual tests see no weights and fetch none, here or in the servers that they start.
+if not os.environ.get("GRABCAT_TEST_LEARNED"):
+    _EMPTY_CACHE = tempfile.TemporaryDirectory()
+    os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_CACHE=_EMPTY_CACHE.name, GRABCAT_MODEL_DIR="")
 
 # No deadline, because a kernel's first call compiles it.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)

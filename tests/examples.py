@@ -23,7 +23,6 @@ LEARNED_PAGE = ROOT / "docs/learned.md"
 NOT_RUN = {
     "make test": "it is what runs this",
     "docker ": "CI has no Docker",
-    "pip install ": "it downloads PyTorch; `make test-learned` installs the same extra",
 }
 
 

@@ -10,12 +10,14 @@ from grabcat.scoring.metrics import accuracy
 from grabcat.segmentation.custom import register_feature, register_normalization
 from grabcat.segmentation.steps import features, normalize, segment
 from grabcat.selection.selector import Selector
+from grabcat.studio.cut_out import cut_out
 
 __all__ = [
     "GrabCatError",
     "Selector",
     "accuracy",
     "composite",
+    "cut_out",
     "features",
     "hac",
     "kmeans",

@@ -53,15 +53,29 @@ def test_a_photo_that_is_already_cut_out_is_left_as_it_is():
     assert np.array_equal(grabcat.matte(rgba, shown), rgba * shown[..., None])
 
 
+def test_refining_finds_hair_far_from_the_mask_and_only_where_asked():
+    alpha = np.zeros((900, 1500), np.uint8)
+    alpha[600:] = 255
+    for x in range(30, 1500, 45):
+        cv2.line(alpha, (x, 600), (x + 60, 240), 255, 6)
+    alpha = cv2.resize(alpha, (500, 300), interpolation=cv2.INTER_AREA)[..., None] / 255
+    pixels = np.uint8(alpha * GREY + (1 - alpha) * LAWN)
+    mask, refine = np.zeros((2, 300, 500), bool)
+    mask[200:], refine[60:205, :250] = True, True
+    tips, found = alpha[90:150, :, 0], grabcat.matte(pixels, mask, refine)[90:150, :, 3] / 255
+    assert np.abs(found - tips)[:, :250].sum() < 0.4 * tips[:, :250].sum()
+    assert not found[:, 260:].any()
+
+
 def test_alpha_errors_on_real_photos():
     errors = []
-    for path in real("matting/images").iterdir():
+    for path in sorted(real("matting/images").iterdir())[1::2]:  # those not trained on
         pixels = grabcat.read_image(path)
         alpha = grabcat.read_image(real(f"matting/masks/{path.name}"))[..., 0] / 255
         rows, columns = (np.minimum(np.arange(n) // 8 * 8 + 4, n - 1) for n in alpha.shape)
         for mask in (alpha[rows][:, columns] > 0.5, alpha > 0.5):
             guesses = grabcat.matte(pixels, mask)[..., 3] / 255, mask
             errors.append([np.abs(guess - alpha).sum() for guess in guesses])
-    (blocky, blocky_mask), (exact, exact_mask) = np.reshape(errors, (14, 2, 2)).sum(axis=0)
-    assert blocky / blocky_mask <= 0.52
-    assert exact / exact_mask <= 0.60
+    (blocky, blocky_mask), (exact, exact_mask) = np.reshape(errors, (7, 2, 2)).sum(axis=0)
+    assert blocky / blocky_mask <= 0.42
+    assert exact / exact_mask <= 0.50

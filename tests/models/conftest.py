@@ -8,8 +8,8 @@ from tests.web.conftest import app, client  # noqa: F401
 
 
 @pytest.fixture(scope="session")
-def weights_file():
-    """The real model. Only `make test-learned` insists on it."""
+def weights_files():
+    """The real models. Only `make test-learned` insists on them."""
     if not os.environ.get("GRABCAT_TEST_LEARNED"):
-        pytest.skip("needs the learned extra; run `make test-learned`")
-    return weights.require_weights()
+        pytest.skip("needs the learned models; run `make test-learned`")
+    return {one: weights.require_weights(one) for one in weights.ALL_WEIGHTS}

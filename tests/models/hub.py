@@ -4,15 +4,14 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from grabcat.models.weights import REVISION
-
 
 class Hub(ThreadingHTTPServer):
-    """Sends the first half of `file`, and the rest once `flowing` is set."""
+    """Sends the first half of each file, and the rest once `flowing` is set."""
 
-    def __init__(self, file, cache):
+    def __init__(self, files, cache):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.content, self.status, self.requests = file.read_bytes(), 200, []
+        self.contents = {weights: path.read_bytes() for weights, path in files.items()}
+        self.status, self.requests = 200, []
         self.flowing = threading.Event()
         self.env = {
             "HF_ENDPOINT": f"http://127.0.0.1:{self.server_port}",
@@ -29,20 +28,21 @@ class Hub(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_HEAD(self):
-        self.server.requests.append(self.headers)
+        self.server.requests.append(self.path)
+        [weights] = [one for one in self.server.contents if one.revision in self.path]
+        self.content = memoryview(self.server.contents[weights])
         self.send_response(self.server.status)
-        self.send_header("X-Repo-Commit", REVISION)
-        self.send_header("ETag", '"weights"')
-        self.send_header("Content-Length", len(self.server.content) * (self.server.status == 200))
+        self.send_header("X-Repo-Commit", weights.revision)
+        self.send_header("ETag", f'"{weights.sha256}"')
+        self.send_header("Content-Length", len(self.content) * (self.server.status == 200))
         self.end_headers()
 
     def do_GET(self):
         self.do_HEAD()
-        content = memoryview(self.server.content)
         with suppress(ConnectionError):
-            self.wfile.write(content[: len(content) // 2])
+            self.wfile.write(self.content[: len(self.content) // 2])
             self.server.flowing.wait(120)
-            self.wfile.write(content[len(content) // 2 :])
+            self.wfile.write(self.content[len(self.content) // 2 :])
 
     def log_message(self, *_):
         pass

@@ -12,7 +12,7 @@ from grabcat.segmentation.settings import Settings
 from grabcat.selection.hints import Hint
 from tests.data import ROOT, real
 
-pytestmark = pytest.mark.usefixtures("weights_file")
+pytestmark = pytest.mark.usefixtures("weights_files")
 
 
 def disc(x, y, radius):
@@ -27,7 +27,7 @@ def iou(one, other):
 
 
 @pytest.fixture(scope="module")
-def discs(weights_file):
+def discs(weights_files):
     pixels = np.full((300, 500, 3), 220, np.uint8)
     pixels[LEFT], pixels[RIGHT] = (200, 40, 40), (30, 60, 190)
     return grabcat.Selector(pixels, model="learned")

@@ -5,7 +5,7 @@ import pytest
 from tests import examples
 from tests.examples import LEARNED_PAGE, readers_folder  # noqa: F401
 
-pytestmark = pytest.mark.usefixtures("weights_file", "readers_folder")
+pytestmark = pytest.mark.usefixtures("weights_files", "readers_folder")
 
 
 def test_the_python_example_runs():

@@ -25,7 +25,7 @@ def test_zscore_reproduces_the_course_reference():
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 40), (33, 2), (50, 60)])
-@pytest.mark.parametrize("name", sorted(FEATURES.keys() - {"learned"}))
+@pytest.mark.parametrize("name", sorted(FEATURES.keys() - {"learned", "subject_map"}))
 def test_each_feature_has_its_stated_channels_at_any_size(name, shape):
     values = grabcat.features(noise(*shape), name)
     assert values.shape == (*shape, FEATURES[name].channels)

@@ -146,3 +146,28 @@ def test_a_mask_depends_only_on_its_clicks_and_not_on_earlier_calls():
         mask = selector.mask(clicks)
         assert np.array_equal(mask, grabcat.Selector(squares()).mask(clicks))
         mask[:] = True  # the caller's to change
+
+
+@pytest.mark.parametrize("keep", [True, False])
+def test_a_click_while_zoomed_in_changes_only_a_small_thing_in_view(keep):
+    pixels = np.full((600, 800, 3), (200, 190, 170), np.uint8)
+    pixels[100:500, 200:600] = (120, 80, 40)
+    gap = np.zeros((600, 800), bool)
+    gap[400:500, 390:410] = True
+    pixels[gap] = (200, 190, 170)
+    mask = np.zeros((600, 800), bool)
+    mask[100:500, 200:600] = True
+    mask = ~mask if keep else mask
+    before = mask.copy()
+    hint = Hint([(400, 450)], keep, view=((270, 350), (530, 550)))
+    grabcat.Selector(pixels).spread(mask, hint, [])
+    assert np.array_equal(mask != before, gap)
+
+
+def test_a_zoomed_click_with_no_outline_near_is_a_dab():
+    pixels, mask = np.full((600, 800, 3), 99, np.uint8), np.ones((600, 800), bool)
+    selector = grabcat.Selector(pixels)
+    selector.spread(mask, Hint([(400, 300)], False, view=((300, 200), (500, 400))), [])
+    assert not mask[300, 400] and (~mask).sum() < 0.07 * 200**2
+    with pytest.raises(grabcat.GrabCatError, match="outside its view"):
+        selector.spread(mask, Hint([(9, 9)], False, view=((300, 200), (500, 400))), [])

@@ -87,7 +87,7 @@ async def test_a_file_name_stays_text(client):
 
 
 async def test_each_feature_has_a_picture(client, image):
-    for name in FEATURES.keys() - {"learned"}:
+    for name in FEATURES.keys() - {"learned", "subject_map"}:
         assert from_bytes((await client.get(f"{image}/features/{name}")).content).shape == (
             60,
             90,

@@ -68,7 +68,8 @@ async def test_an_import_reports_its_progress_until_it_ends(app, client):
 
 @pytest.mark.parametrize("state", ["not downloaded", "ready"])
 async def test_the_learned_model_is_offered_once_downloaded(app, client, monkeypatch, state):
-    monkeypatch.setattr(app.state.services.download, "status", lambda: ModelStatus(state=state))
+    status = ModelStatus(state=state, finds_subjects=True, takes_clicks=state == "ready")
+    monkeypatch.setattr(app.state.services.download, "status", lambda: status)
     url = page_of(await imported(client, tiny_dataset()))
     for tab in ("results", "manual"):
         assert ('value="learned"' in (await client.get(f"{url}/{tab}")).text) == (state == "ready")

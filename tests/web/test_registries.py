@@ -6,7 +6,7 @@ import pytest
 import grabcat
 from grabcat.segmentation.methods import METHODS, Clusters, Cost, Method
 from grabcat.selection.finders import FINDERS, Finder
-from tests.pictures import squares
+from tests.pictures import noise, squares
 from tests.scoring.client import imported, page_of, swept
 from tests.scoring.datasets import tiny_dataset
 from tests.web.api import edit
@@ -34,6 +34,10 @@ async def test_a_new_subject_finder_appears_everywhere(client, image):
         def spread(self, mask, new, keep, kept, excluded, extent):
             mask[:] = keep
 
-    FINDERS["everything"] = Finder(lambda _: Everything(), lambda _: 0)
+    def guess(photo):
+        return np.ones(photo.size.shape, bool), False
+
+    FINDERS["everything"] = Finder(guess, lambda _: Everything(), lambda _: 0, lambda _: 0)
+    assert grabcat.cut_out(noise(20, 20), "everything")[..., 3].all()
     assert grabcat.Selector(squares(), "everything").mask([(1, 1, True)]).all()
     assert (await edit(client, image, "click", points=[[1, 1]], model="everything")).all()

@@ -27,23 +27,26 @@ from grabcat.compose.finish import Finish
 from grabcat.compose.scene import Outline
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.read import pixel_count
-from grabcat.models.weights import require_weights
-from grabcat.runtime.arrays import Mask, Pixels
+from grabcat.models.weights import DINOV2, SAM, ModelError, Weights, require_weights
+from grabcat.runtime.arrays import Pixels
 from grabcat.runtime.assets import ModelSource
 from grabcat.runtime.errors import GrabCatError
 from grabcat.runtime.parallel import as_finished
 from grabcat.runtime.scheduler import Priority, Scheduler
-from grabcat.selection.finders import DEFAULT_FINDER, FINDERS
+from grabcat.selection.finders import BEST_FINDER, FINDERS, OFFLINE_FINDER
+from grabcat.selection.guessing import guess_subject
 from grabcat.selection.hints import Hint
 from grabcat.selection.selector import Selector
 
 # Photos are cut out side by side as far as they fit in this.
 _MEMORY, _BYTES_PER_PIXEL = 2 * 2**30, 30
+_DOUBT = "The subject is not clear, so the cut-out may be wrong. Point at it with --keep X,Y."
 
 
 class _Outcome(NamedTuple):
     saved: bool
     messages: list[str]
+    doubtful: bool = False
 
 
 def _points(
@@ -72,9 +75,7 @@ def _points(
 @click.option(
     "--model",
     type=click.Choice(list(FINDERS)),
-    default=DEFAULT_FINDER,
-    show_default=True,
-    help="What finds the subject; learned needs the extra of that name.",
+    help="What finds the subject.  [default: learned; colour if that cannot be downloaded]",
 )
 @model_dir_option
 @explaining_compiles()
@@ -84,7 +85,7 @@ def cutout(
     keep: list[tuple[int, int]],
     exclude: list[tuple[int, int]],
     background: str | None,
-    model: str,
+    model: str | None,
     models: ModelSource,
     **finish_fields: str,
 ) -> None:
@@ -95,20 +96,25 @@ def cutout(
     finish, backdrop = Finish.model_validate(finish_fields), _read_background(background)
     hints = [Hint([point], True) for point in keep] + [Hint([point], False) for point in exclude]
     targets = targets_for(images, output)
-    if model == "learned":
-        require_weights(models)  # once, and not again for each photo if it fails
+    guesser, clicker = _finders(model, models, guessing=not keep, clicking=bool(hints))
     inputs = file_ids([*targets, Path(background or "")])
 
     def cut(source: Path) -> _Outcome:
         try:
             check_output(targets[source], inputs)
             pixels, notices, dpi = read_input(source)
-            mask = _select(Photo.of(pixels, models), hints, model)
+            photo, mask = Photo.of(pixels, models), np.zeros(pixels.shape[:2], bool)
+            guess = None if keep else guess_subject(photo, guesser)
+            if guess:
+                mask = guess.mask
+                notices = [*notices, *filter(None, [guess.excuse])]
+            if hints:
+                Selector(photo, clicker).spread_each(mask, hints)
             result = finish.cut(pixels, mask)
             if backdrop is not None:
                 result = finish.stage(pixels, result, Outline.of(mask), backdrop).draw()
             save_picture(result, targets[source], dpi)
-            return _Outcome(True, notices)
+            return _Outcome(True, notices, doubtful=bool(guess and guess.doubtful))
         except GrabCatError as error:
             return _Outcome(False, [str(error)])
 
@@ -127,8 +133,11 @@ def cutout(
             outcomes = dict(bar)
     tell(f"{source}: {text}" for source in targets for text in outcomes[source].messages)
     saved = sum(outcome.saved for outcome in outcomes.values())
+    doubtful = [source for source in targets if outcomes[source].doubtful]
+    tell(f"{source}: {_DOUBT}" for source in doubtful)
     if len(targets) > 1:
-        tell([f"{saved} of {len(targets)} photos were cut out into {output}."])
+        to_check = f" Check the {len(doubtful)} whose subject was not clear." if doubtful else ""
+        tell([f"{saved} of {len(targets)} photos were cut out into {output}.{to_check}"])
     sys.exit(0 if saved == len(targets) else 1)
 
 
@@ -140,11 +149,23 @@ def _memory_for(source: Path) -> int:
     return 0
 
 
-def _select(photo: Photo, hints: list[Hint], model: str) -> Mask:
-    selector = Selector(photo, model)
-    mask = np.zeros(photo.size.shape, bool) if hints and hints[0].keep else selector.guess()
-    selector.spread_each(mask, hints)
-    return mask
+def _finders(
+    asked: str | None, models: ModelSource, guessing: bool, clicking: bool
+) -> tuple[str, str]:
+    """Those for the guess and for the points. Downloads happen here, ahead of the photos."""
+
+    def finder(weights: Weights, needed: bool, insisting: bool) -> str:
+        if needed and (asked or BEST_FINDER) == BEST_FINDER:
+            try:
+                require_weights(weights, models)
+            except ModelError as error:
+                if insisting:
+                    raise
+                tell([f"{error} Going by colour alone, so check the results."])
+                return OFFLINE_FINDER
+        return asked or BEST_FINDER
+
+    return finder(DINOV2, guessing, False), finder(SAM, clicking, insisting=bool(asked))
 
 
 def _read_background(text: str | None) -> Pixels | str | None:

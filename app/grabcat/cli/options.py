@@ -6,7 +6,6 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from grabcat.models.weights import FILE
 from grabcat.runtime.assets import ModelSource
 from grabcat.segmentation.custom import load_plugin
 from grabcat.segmentation.methods import METHODS
@@ -38,7 +37,7 @@ model_dir_option = click.option(
     "models",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     callback=lambda _context, _option, folder: ModelSource(folder),
-    help=f"A folder with the learned model's {FILE}, to use in place of a download.",
+    help="A folder with the learned models' weights, to use in place of a download.",
 )
 
 

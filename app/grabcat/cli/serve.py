@@ -31,6 +31,7 @@ from grabcat.web.core.serving import MainServer
     help="Where photos and work are kept.",
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
+@click.option("--no-download", is_flag=True, help="Do not fetch the learned models on starting.")
 @click.option(
     "--classroom", is_flag=True, help="Let a class in by a link, each to their own space."
 )
@@ -44,6 +45,7 @@ def serve(
     port: int,
     data_dir: Path,
     no_browser: bool,
+    no_download: bool,
     classroom: bool,
     public_url: str | None,
     models: ModelSource,
@@ -65,6 +67,8 @@ def serve(
         start = f"{address}/"
         click.echo(f"GrabCat is at {start}")
     click.echo(f"Work is kept in {data_dir}. Ctrl+C stops the server.")
+    if not no_download:
+        app.state.services.download_unless_declined()
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=[start], daemon=True).start()
     MainServer(app, app.state.services.scheduler).run([listener])

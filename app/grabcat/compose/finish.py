@@ -23,11 +23,15 @@ class Finish(BaseModel):
         description="On a picture: take its shape and fit the subject in, or keep the photo's.",
     )
 
-    def cut(self, pixels: Pixels, mask: Mask, brushed: Mask | None = None) -> Pixels:
-        """What is `brushed` stays exactly as the mask has it."""
+    def cut(
+        self, pixels: Pixels, mask: Mask, brushed: Mask | None = None, refined: Mask | None = None
+    ) -> Pixels:
+        """What is `brushed` stays exactly as the mask has it, unless it is also to be `refined`."""
         if self.edges == "hard":
             return composite(pixels, mask)
-        cutout = matte(pixels, mask)
+        cutout = matte(pixels, mask, refined)
+        if brushed is not None and refined is not None:
+            brushed = brushed & ~refined
         if brushed is not None and brushed.any():
             box = box_round(brushed.view(np.uint8))
             np.copyto(cutout[box], composite(pixels[box], mask[box]), where=brushed[box][..., None])

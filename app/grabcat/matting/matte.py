@@ -12,8 +12,9 @@ from grabcat.imaging.resize import resize_nearest, resize_smoothly
 from grabcat.imaging.smoothing import blur, local_mean
 from grabcat.matting.alpha import checked_alpha, with_alpha
 from grabcat.matting.closed_form import solve_alpha
+from grabcat.matting.correction import corrected
 from grabcat.matting.foreground import paint_foreground
-from grabcat.matting.rough_matte import USUAL_PIXELS, rough_matte, sharpen
+from grabcat.matting.rough_matte import USUAL_PIXELS, rough_matte, sharpen, unit_of
 from grabcat.runtime.arrays import Array, Floats, Mask, Pixels
 from grabcat.runtime.parallel import parallel_map
 
@@ -23,19 +24,21 @@ _ROUGH_BYTES = 150  # for each pixel of the rough matte
 _Box = tuple[slice, slice]
 
 
-def matte(image: Picturelike, mask: Picturelike) -> Pixels:
+def matte(image: Picturelike, mask: Picturelike, refine: Picturelike | None = None) -> Pixels:
     """Cut out what the (h, w) `mask` selects, as uint8 (h, w, 4).
 
     Alpha and the foreground's own colour are estimated in a band round the mask's edge. Pixels that
-    stay opaque are unchanged, and transparent ones are black.
+    stay opaque are unchanged, and transparent ones are black. Wherever the (h, w) `refine` is
+    set, alpha is estimated too, however far that is from the edge.
     """
     pixels = checked_picture(image)
     hard = checked_alpha(mask, pixels.shape[:2])
     cv2.threshold(hard, 127, 255, cv2.THRESH_BINARY, dst=hard)
     rgba = with_alpha(pixels, hard)
+    refined = None if refine is None else checked_alpha(refine, hard.shape) > 127
     if has_alpha(pixels) and np.array_equal(rgba[..., 3], pixels[..., 3]):
         return rgba  # all of it is kept, so its edges are its own
-    edges = _Edges(pixels, hard)
+    edges = _Edges(pixels, hard, refined)
     parallel_map(lambda tile: edges.paint(rgba, tile), edges.tiles())
     return rgba
 
@@ -52,7 +55,7 @@ def _purity(share: Floats) -> Floats:
 class _Edges:
     """A rough matte of a small copy, from which any tile is finished at full size."""
 
-    def __init__(self, pixels: Pixels, hard: Pixels) -> None:
+    def __init__(self, pixels: Pixels, hard: Pixels, refined: Mask | None) -> None:
         self._pixels, self._size = pixels, Size.of(pixels)
         self._reduced = self._size.pixels > 2 * USUAL_PIXELS
         scale = np.sqrt(USUAL_PIXELS / self._size.pixels) if self._reduced else 1
@@ -60,7 +63,15 @@ class _Edges:
         small = resize_smoothly(pixels, self._small)
         visible = small[..., 3] > 0 if has_alpha(small) else np.ones(self._small.shape, bool)
         colours = small[..., :3] * visible[..., None] * np.float32(1 / 255)
-        self._rough = rough = rough_matte(colours, resize_nearest(hard, self._small) > 0, visible)
+        mask = resize_nearest(hard, self._small) > 0
+        refined = np.zeros_like(mask) if refined is None else resize_nearest(refined, self._small)
+        rough = rough_matte(colours, mask, visible, refined, unit_of(self._small))
+        alpha = corrected(colours, mask, refined, rough)
+        # Only what is soft, or is beside the edge, needs finishing at full size.
+        varied = cv2.morphologyEx(alpha, cv2.MORPH_GRADIENT, np.ones((5, 5))) > 0
+        edge = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_GRADIENT, np.ones((5, 5))) > 0
+        band = (varied | edge | (alpha != mask)) & rough.band
+        self._rough = rough = rough._replace(alpha=alpha, band=band)
         self._colours = colours
         self._front, self._back = (
             local_mean(colours, visible * (_purity(share) + np.float32(1e-9)), 3)

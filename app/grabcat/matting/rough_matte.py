@@ -18,6 +18,7 @@ from grabcat.runtime.arrays import Floats, Mask
 USUAL_PIXELS = 500_000
 # In pixels of a picture of that size.
 _WIDEST_BAND = 26
+_LONGEST_HAIR = 40
 _COLOUR_REACH = 9
 _EDGE_REACH = 24
 
@@ -28,15 +29,25 @@ _DOUBTFUL_MISFIT = 0.2  # contradiction along the mask's edge at which belief in
 
 class RoughMatte(NamedTuple):
     alpha: Floats
-    band: Mask  # where alpha was estimated
+    band: Mask  # where alpha may differ from the mask
     slopes: Floats  # (h, w, 3): how alpha changes with colour; less where that is doubtful
+    seen: Floats  # alpha by colour alone
+    trust: Floats  # in that, from 0 to 1
 
 
-def rough_matte(colours: Floats, mask: Mask, visible: Mask) -> RoughMatte:
-    unit = max(0.4, float(np.sqrt(mask.size / USUAL_PIXELS)))
+def unit_of(size: Size) -> float:
+    """The length, in pixels, of a pixel of a picture of the usual size."""
+    return max(0.4, float(np.sqrt(size.pixels / USUAL_PIXELS)))
+
+
+def rough_matte(
+    colours: Floats, mask: Mask, visible: Mask, refined: Mask, unit: float
+) -> RoughMatte:
+    """Where the edge is to be `refined`, the mask says next to nothing."""
     inside, outside = mask & visible, visible & ~mask
     depth = np.where(mask, _distance_to(outside), _distance_to(inside))
-    line, trust = _colour_line(colours, inside, outside, depth / unit, _COLOUR_REACH * unit)
+    known = np.where(refined, np.float32(0), depth / unit)
+    line, trust = _colour_line(colours, inside, outside, known, _COLOUR_REACH * unit)
     seen = sharpen(np.einsum("yxc,yxc->yx", colours, line[..., :3]) + line[..., 3], 1.12)
 
     def along_edge(values: Floats, weights: Floats) -> Floats:
@@ -45,19 +56,24 @@ def rough_matte(colours: Floats, mask: Mask, visible: Mask) -> RoughMatte:
     hard = mask.astype(np.float32)
     contradiction = ((1 - 2 * seen) * (2 * hard - 1)).clip(0)
     belief = 1 / (1 + (along_edge(contradiction, (depth < 1.2) * trust**2) / _DOUBTFUL_MISFIT) ** 4)
+    belief[refined] = 0
     furriness = along_edge(4 * seen * (1 - seen), (depth < 8 * unit) * trust)
     width = _WIDEST_BAND * unit * (furriness / 0.3).clip(0.45, 1)
 
-    band = (depth < width) & visible
+    free = ((depth < width) | refined) & visible
     by_mask = (
-        0.003 + 0.27 * (depth / width).clip(0, 1) ** 2 + belief * (0.06 + 0.1 * np.exp(-depth))
+        0.003
+        + 0.27 * (known * unit / width).clip(0, 1) ** 2
+        + belief * (0.06 + 0.1 * np.exp(-depth))
     )
     by_colour = 0.1 * trust
     filled = blur(hard, 2) / np.maximum(blur(visible.astype(np.float32), 2), 1e-6)
     softened = belief * blur(hard, 0.8) + (1 - belief) * filled
-    prior = np.where(band, (by_mask * softened + by_colour * seen) / (by_mask + by_colour), hard)
-    alpha = sharpen(solve_alpha(colours, prior, by_mask + by_colour, band, 1e-3, 15), 1.1)
-    return RoughMatte(_side_with(mask, alpha, belief), band, line[..., :3] * trust[..., None])
+    prior = np.where(free, (by_mask * softened + by_colour * seen) / (by_mask + by_colour), hard)
+    alpha = sharpen(solve_alpha(colours, prior, by_mask + by_colour, free, 1e-3, 15), 1.1)
+    band = ((depth < _LONGEST_HAIR * unit) | refined) & visible
+    slopes = line[..., :3] * trust[..., None]
+    return RoughMatte(_side_with(mask, alpha, belief), band, slopes, seen, trust)
 
 
 def sharpen(alpha: Floats, gain: float) -> Floats:

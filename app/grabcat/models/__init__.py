@@ -1,1 +1,1 @@
-"""The optional model, SAM 2.1 Hiera-Tiny. PyTorch is imported only once the model is used."""
+"""The pretrained networks. Their runtime is imported only once one of them is used."""

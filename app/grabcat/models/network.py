@@ -1,67 +1,82 @@
-"""The loaded model, which takes and returns NumPy arrays."""
+"""Running a network on ONNX Runtime: a graph that comes with GrabCat, filled with its weights."""
 
-from pathlib import Path
+import os
+import threading
+from collections.abc import Mapping
+from types import ModuleType
 
 import numpy as np
-import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file
 
-from grabcat.models.decoder import Decoder
-from grabcat.models.encoder import Embedding, Encoder
-from grabcat.models.layers import Layers
-from grabcat.models.weights import MODEL, ModelError
-from grabcat.runtime.arrays import Floats, Mask, Pixels
+from grabcat.imaging.pixels import has_alpha
+from grabcat.models.weights import Weights, read_weights, require_weights
+from grabcat.runtime.arrays import Array, Pixels
+from grabcat.runtime.assets import ASSETS, ModelSource
+from grabcat.runtime.cache import Cache
+from grabcat.runtime.cancel import check_cancelled
 
-_WAVES = "prompt_encoder.shared_embedding.positional_embedding"
+GRAPHS = ASSETS / "data" / "graphs"
 
+# Not whatever the runtime lists, since that includes one which sends the work to a cloud.
+_GPUS = "CUDAExecutionProvider", "DmlExecutionProvider"
+_PROCESSOR = "CPUExecutionProvider"
 
-def best_hardware() -> tuple[str, torch.dtype]:
-    """A GPU if there is one; bfloat16 only where it is built in, as imitating it is slow."""
-    if torch.cuda.is_available():
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-        return "cuda", torch.bfloat16 if native else torch.float32
-    if torch.backends.mps.is_available():
-        return "mps", torch.float32
-    native = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
-    return "cpu", torch.bfloat16 if native else torch.float32
+_loaded = Cache()
 
 
 class Network:
-    def __init__(self, weights: Path, device: str, dtype: torch.dtype) -> None:
-        self._device = device
+    def __init__(self, graph: bytes, tensors: Mapping[str, Array], gpu: bool) -> None:
+        runtime = _runtime()
+        options = runtime.SessionOptions()
+        options.log_severity_level = 3
+        # Idle threads would otherwise spin, and the arena would never give its memory back.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.enable_cpu_mem_arena = False
+        # The runtime refuses weights that the graph does not name, and copies the others.
+        names = [name for name in tensors if name.encode() in graph]
+        values = [runtime.OrtValue.ortvalue_from_numpy(tensors[name]) for name in names]
+        options.add_external_initializers(names, values)
+        offered = [name for name in _GPUS if gpu and name in runtime.get_available_providers()]
+        self._session = runtime.InferenceSession(graph, options, [*offered, _PROCESSOR])
+        self._turn = threading.Lock()
+
+    def __call__(self, **inputs: Array) -> list[Array]:
+        check_cancelled()
+        outputs: list[Array] = self._session.run(None, inputs)
+        return outputs
+
+    def look_at(self, pixels: Pixels) -> list[Array]:
+        """One picture at a time: this uses every core, and more memory than anything kept."""
+        while not self._turn.acquire(timeout=0.05):
+            check_cancelled()
         try:
-            stored = load_file(weights)
-            layers = Layers({name: tensor.to(device, dtype) for name, tensor in stored.items()})
-            self._encoder = Encoder(layers)
-            self._decoder = Decoder(layers, stored[_WAVES].to(device, torch.float32))
-            # The model's larger relatives have the same names, and more blocks.
-            fits = sum(name.endswith("attn.qkv.weight") for name in stored) == 12
-        except (OSError, SafetensorError, KeyError):
-            fits = False
-        if not fits:
-            raise ModelError(
-                f"The weights file is damaged, or is not that of {MODEL}. Delete or replace "
-                f"{weights}."
-            )
+            return self(pixels=pixels)
+        finally:
+            self._turn.release()
 
-    def encode(self, pixels: Pixels) -> Embedding:
-        """`pixels` is (1024, 1024, 3)."""
-        with torch.inference_mode():
-            return self._encoder(torch.tensor(pixels, device=self._device))
 
-    def decode(
-        self, embedding: Embedding, points: Floats, keeps: Mask, previous: Floats | None
-    ) -> tuple[Floats, Floats]:
-        """See `Decoder`."""
-        with torch.inference_mode():
-            masks, scores = self._decoder(
-                embedding,
-                self._tensor(points),
-                self._tensor(keeps).long(),
-                None if previous is None else self._tensor(previous),
-            )
-        return masks.cpu().numpy(), scores.cpu().numpy()
+def load(name: str, weights: Weights | None, source: ModelSource, gpu: bool = False) -> Network:
+    """Once for each process. A graph without `weights` holds its own."""
+    path = require_weights(weights, source) if weights else None
 
-    def _tensor(self, values: Floats | Mask) -> torch.Tensor:
-        return torch.from_numpy(values.astype(np.float32)).to(self._device)
+    def filled() -> Network:
+        tensors = read_weights(weights, path) if weights and path else {}
+        return Network((GRAPHS / f"{name}.onnx").read_bytes(), tensors, gpu)
+
+    return _loaded.get((name, path), filled)
+
+
+def opaque(pixels: Pixels) -> Pixels:
+    """On grey, so that colours hidden under transparent pixels count nowhere."""
+    if not has_alpha(pixels):
+        return pixels
+    alpha = pixels[..., 3:] * np.float32(1 / 255)
+    return np.asarray(pixels[..., :3] * alpha + 128 * (1 - alpha), np.uint8)
+
+
+def _runtime() -> ModuleType:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    runtime: ModuleType = onnxruntime
+    return runtime

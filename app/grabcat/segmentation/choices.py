@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from grabcat.models.weights import check_installed
 from grabcat.runtime.errors import InputError
 from grabcat.segmentation.custom import as_feature, as_normalization
-from grabcat.segmentation.features.registry import FEATURES, LEARNED, Feature
+from grabcat.segmentation.features.registry import FEATURES, Feature
 from grabcat.segmentation.normalization import NORMALIZATIONS, Normalization
 
 MOST_WEIGHT = 1000
@@ -63,8 +62,6 @@ def _weighted(choice: object, weight: str | float) -> Weighted:
         feature = FEATURES[choice.strip()]
     else:
         raise InputError(f"No feature is called {choice!r}. Use {', '.join(FEATURES)}.")
-    if feature is LEARNED:
-        check_installed()
     try:
         if 0 <= float(weight) <= MOST_WEIGHT:
             return Weighted(feature, float(weight))

@@ -4,8 +4,6 @@ import math
 from typing import NamedTuple
 
 from grabcat.imaging.pixels import Size
-from grabcat.models.model import ENCODING_MEMORY
-from grabcat.segmentation.features.registry import LEARNED
 from grabcat.segmentation.methods import METHODS, Cost
 from grabcat.segmentation.settings import Settings
 
@@ -35,8 +33,7 @@ def plan(size: Size, settings: Settings) -> Plan:
         notice = f"Shrunk to {asked}: {reason} allows about {most:,} pixels."
     points = min(settings.superpixels or asked.pixels, asked.pixels)
     memory = asked.pixels * cost.bytes_per_pixel + points**2 * cost.bytes_per_pair
-    if any(feature == LEARNED for feature, _ in settings.features):
-        memory += ENCODING_MEMORY
+    memory += max((feature.memory for feature, _ in settings.features), default=0)
     return Plan(asked, memory, notice)
 
 

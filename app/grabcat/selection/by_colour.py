@@ -23,6 +23,11 @@ def memory_to_prepare(photo: Photo) -> int:
     )
 
 
+def guess_by_colour(photo: Photo) -> tuple[Mask, bool]:
+    """Colour has no way to tell when it is wrong."""
+    return ByColour(photo).guess(), False
+
+
 class ByColour:
     def __init__(self, photo: Photo) -> None:
         grid = grid_for(photo, DEFAULT_SETTINGS)

@@ -11,34 +11,34 @@ import numpy as np
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size, has_alpha
 from grabcat.imaging.resize import resize_nearest
-from grabcat.models.model import MASK_SIZE, Proposals, encode
+from grabcat.models.sam import MASK_SIZE, Proposals, encode
+from grabcat.models.subject import subject_map
+from grabcat.models.weights import ModelError
 from grabcat.runtime.arrays import Floats, Ints, Mask
-from grabcat.segmentation.enlarge import enlarge
-from grabcat.selection.by_colour import ByColour
 from grabcat.selection.hints import Extent
+from grabcat.selection.outlining import outlined, stability
 
 _MOST_POINTS = 24  # of each kind; the model was trained on a handful
 _SELECTED_LOGIT = 1.5  # any surer, and the model would not change its mind
 _OBEYED_LOGIT = 1.0
-_SUREST = 4.0
 _INSISTING_SPREAD, _RIM = 2.0, 2  # in cells
 # The largest proposal is believed if the model expects this IoU of it, or if its outline is crisp.
-_CREDIBLE_SCORE, _CREDIBLE_CRISPNESS = 0.4, 0.9
-_RAGGED = 0.8  # crispness
+_CREDIBLE_SCORE, _CREDIBLE_STABILITY = 0.4, 0.9
+# The subject map's logits: the most that count, and their weights beside the model's.
+_SUREST_MAP, _SUREST_PROMPT, _SUREST_VOTE = 10, 3, 6
+_MAP_IN_CHOOSING, _MAP_IN_CORRECTING = 0.7, 0.5
+_AGREEING_IOU = 0.5
+_RAGGED = 0.8  # stability
 _LARGEST_PART = 0.8  # of the whole
 
 
 class ByModel:
     def __init__(self, photo: Photo) -> None:
         self._photo, self._encoding = photo, encode(photo)
-
-    def guess(self) -> Mask:
-        """The thing at the heart of what colour guesses."""
-        depths = _depths(np.pad(ByColour(self._photo).guess(), 1))[1:-1, 1:-1]
-        heart = np.array([np.unravel_index(depths.argmax(), depths.shape)[::-1]])
-        mask = np.zeros(depths.shape, bool)
-        self.spread(mask, heart, True, heart[:0], heart[:0], "auto")
-        return mask
+        try:
+            self._subject: Floats | None = subject_map(photo).logits
+        except ModelError:  # clicks do nearly as well without it
+            self._subject = None
 
     def spread(
         self, mask: Mask, new: Ints, keep: bool, kept: Ints, excluded: Ints, extent: Extent
@@ -46,9 +46,12 @@ class ByModel:
         selected, cells = resize_nearest(mask, MASK_SIZE), self._cells(new)
         opposite = excluded if keep else kept
         # From here on, positive logits are where the click should act.
+        if extent == "auto" and not len(kept):
+            kept = self._heart_of(selected, cells)
         if extent == "auto" and len(kept):
             logits = self._corrected(selected, new, keep, kept, excluded)
             logits = logits if keep else -logits - _reluctance(selected, cells)
+            logits = logits + self._support(cells, keep)
         else:
             logits = self._thing_at(new, extent, keep)
         logits = _insist(logits, cells)
@@ -60,25 +63,42 @@ class ByModel:
             logits[within & (_depths(within | ~selected) > 2 * _RIM)] = _OBEYED_LOGIT
         logits = _insist(-_insist(-logits, self._cells(opposite)), cells)
         pixels = self._photo.pixels
-        np.copyto(mask, keep, where=self._enlarged(logits, within))
+        np.copyto(mask, keep, where=outlined(logits, self._encoding.colours, pixels, within))
         mask[opposite[:, 1], opposite[:, 0]] = not keep
         mask[new[:, 1], new[:, 0]] = keep
         if has_alpha(pixels):
             mask &= pixels[..., 3] > 0
 
-    def _enlarged(self, logits: Floats, within: Mask) -> Mask:
-        """The cells `within` that have positive logits, with their outline on the photo's edges."""
-        inside, certainty = logits > 0, np.abs(logits).clip(0, _SUREST).astype(np.float32)
-        colours, pixels = self._encoding.colours, self._photo.pixels
-        return enlarge(
-            inside & within, inside.astype(np.int32), colours, pixels, True, False, certainty
-        )
-
     def _thing_at(self, points: Ints, extent: Extent, keep: bool) -> Floats:
         places = self._places(_thinned(points))
-        proposals = self._encoding.propose(places, np.ones(len(places), bool))
+        keeps = np.ones(len(places), bool)
+        proposals = self._encoding.propose(places, keeps)
         meanings = Proposals(proposals.logits[1:], proposals.scores[1:])
+        if keep and extent == "auto" and (subject := self._subject_at(points)) is not None:
+            # A click on the subject likely means the proposal that is most like it.
+            prompt = subject.clip(-_SUREST_PROMPT, _SUREST_PROMPT)
+            choices = [*meanings.logits, *self._encoding.propose(places, keeps, prompt).logits]
+            ious = [_iou(logits > 0, subject > 0) for logits in choices]
+            if max(ious) > _AGREEING_IOU:
+                vote = _MAP_IN_CHOOSING * subject.clip(-_SUREST_VOTE, _SUREST_VOTE)
+                return np.asarray(choices[np.argmax(ious)] + vote)
         return np.asarray(meanings.logits[_choose(meanings, extent, keep)])
+
+    def _subject_at(self, points: Ints) -> Floats | None:
+        """The subject map's piece under the points, if they all lie on the subject."""
+        cells = self._cells(points)
+        if self._subject is None or (self._subject[cells[:, 1], cells[:, 0]] <= 0).any():
+            return None
+        return np.where(_touched(self._subject > 0, cells), self._subject, -np.abs(self._subject))
+
+    def _heart_of(self, selected: Mask, cells: Ints) -> Ints:
+        """A point deep in the selection and far from the cells, or none if nothing is selected. It
+        stands for the click that other tools, or the guess, did without."""
+        depths = _depths(np.pad(selected, 1))[1:-1, 1:-1]
+        depths *= np.sqrt(_depths(~_marked(cells, MASK_SIZE)))
+        y, x = np.unravel_index(depths.argmax(), depths.shape)
+        point = (np.array([[x, y]]) + 0.5) / MASK_SIZE * self._photo.size
+        return np.asarray(point[: int(depths.any())], np.int64)
 
     def _corrected(
         self, selected: Mask, new: Ints, keep: bool, kept: Ints, excluded: Ints
@@ -89,8 +109,19 @@ class ByModel:
         previous = cv2.GaussianBlur(selected * np.float32(2) - 1, (0, 0), 1) * _SELECTED_LOGIT
         proposals = self._encoding.propose(self._places(np.vstack(groups)), keeps, previous)
         # A ragged answer means that the clicks are ambiguous.
-        ragged = keep and _crispness(proposals.logits[0]) < _RAGGED
+        ragged = keep and stability(proposals.logits[0], 1) < _RAGGED
         return np.asarray(proposals.logits[proposals.scores.argmax() if ragged else 0])
+
+    def _support(self, cells: Ints, keep: bool) -> Floats | float:
+        """In logits: how far the subject map favours the click's change in each cell. A map that
+        disagrees with the click only holds it back, from cells of which it is surer still."""
+        if self._subject is None:
+            return 0
+        favour = (self._subject if keep else -self._subject).clip(-_SUREST_MAP, _SUREST_MAP)
+        at_click = favour[cells[:, 1], cells[:, 0]].min()
+        return np.asarray(
+            _MAP_IN_CORRECTING * (favour if at_click > 0 else np.minimum(favour - at_click, 0))
+        )
 
     def _places(self, points: Ints) -> Floats:
         return np.asarray((points + 0.5) / self._photo.size)
@@ -107,15 +138,14 @@ def _choose(meanings: Proposals, extent: Extent, keep: bool) -> int:
     if extent == "part":
         is_part = areas < _LARGEST_PART * areas[whole]
         return int(np.where(is_part, scores + 1, scores).argmax())
-    crisp = _crispness(logits[whole]) > _CREDIBLE_CRISPNESS
+    crisp = stability(logits[whole], 1) > _CREDIBLE_STABILITY
     if extent == "whole" or (keep and (crisp or scores[whole] > _CREDIBLE_SCORE)):
         return whole
     return int(scores.argmax())
 
 
-def _crispness(logits: Floats) -> float:
-    """The share of what may be inside that surely is."""
-    return int(np.count_nonzero(logits > 1)) / (int(np.count_nonzero(logits > -1)) or 1)
+def _iou(one: Mask, other: Mask) -> float:
+    return int(np.count_nonzero(one & other)) / (int(np.count_nonzero(one | other)) or 1)
 
 
 def _reluctance(selected: Mask, cells: Ints) -> Floats:

@@ -4,18 +4,20 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from grabcat.imaging.photo import Photo
-from grabcat.models.model import memory_to_encode
+from grabcat.models.sam import memory_to_encode
+from grabcat.models.subject import memory_to_map
+from grabcat.models.weights import SAM, ModelError, require_weights
 from grabcat.runtime.arrays import Ints, Mask
+from grabcat.runtime.assets import ModelSource
 from grabcat.runtime.registry import OneOf
-from grabcat.selection.by_colour import ByColour, memory_to_prepare
+from grabcat.selection.by_colour import ByColour, guess_by_colour, memory_to_prepare
+from grabcat.selection.by_map import guess_by_map
 from grabcat.selection.by_model import ByModel
 from grabcat.selection.hints import Extent
 
 
 class PreparedFinder(Protocol):
     """A finder that has done its work on one photo."""
-
-    def guess(self) -> Mask: ...
 
     def spread(
         self, mask: Mask, new: Ints, keep: bool, kept: Ints, excluded: Ints, extent: Extent
@@ -25,13 +27,26 @@ class PreparedFinder(Protocol):
 
 
 class Finder(NamedTuple):
-    prepare: Callable[[Photo], PreparedFinder]
-    memory: Callable[[Photo], int]  # the bytes that preparing takes, besides decoding
+    guess: Callable[[Photo], tuple[Mask, bool]]  # the subject, and whether that is in doubt
+    prepare: Callable[[Photo], PreparedFinder]  # for clicks
+    # The bytes that each takes, besides decoding.
+    memory_to_guess: Callable[[Photo], int]
+    memory_to_prepare: Callable[[Photo], int]
 
 
 FINDERS = {
-    "colour": Finder(ByColour, memory_to_prepare),
-    "learned": Finder(ByModel, memory_to_encode),
+    "colour": Finder(guess_by_colour, ByColour, memory_to_prepare, memory_to_prepare),
+    "learned": Finder(guess_by_map, ByModel, memory_to_map, memory_to_encode),
 }
-DEFAULT_FINDER = "colour"
 FINDER_NAMES = OneOf(FINDERS, "model")
+BEST_FINDER = "learned"
+OFFLINE_FINDER = "colour"  # which needs no download
+
+
+def finder_for_clicks(source: ModelSource) -> str:
+    """The best one that can be had."""
+    try:
+        require_weights(SAM, source)
+    except ModelError:
+        return OFFLINE_FINDER
+    return BEST_FINDER

@@ -12,6 +12,7 @@ from grabcat.runtime.arrays import Ints
 from grabcat.runtime.errors import InputError
 
 Extent = Literal["auto", "part", "whole"]
+Corners = tuple[tuple[int, int], tuple[int, int]]
 
 _MOST_STROKE_POINTS = 2000
 
@@ -23,6 +24,7 @@ class Hint:
     points: Sequence[tuple[int, int]]
     keep: bool
     extent: Extent = "auto"  # heeded by the learned model
+    view: Corners | None = None  # what the user has zoomed in on, who then means a small fix
     _paths: dict[Size, Ints] = field(default_factory=dict, compare=False, repr=False)
 
     def path(self, size: Size) -> Ints:

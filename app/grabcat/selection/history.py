@@ -9,12 +9,13 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from grabcat.imaging.photo import Photo
-from grabcat.runtime.arrays import Mask
+from grabcat.runtime.arrays import Mask, Pixels
 from grabcat.runtime.cancel import check_cancelled
 from grabcat.runtime.errors import InputError, TooLargeError
 from grabcat.segmentation.settings import canonical
+from grabcat.selection.finders import BEST_FINDER, OFFLINE_FINDER
 from grabcat.selection.hints import Hint
-from grabcat.selection.operations import Brush, Operation, SmartClick
+from grabcat.selection.operations import Brush, Operation, RefineEdge, SmartClick, Stroke
 
 Step = Mapping[str, Any]  # an operation, as it is stored
 
@@ -53,14 +54,22 @@ class History:
     def nbytes(self) -> int:
         return 2000 * len(self.steps)
 
-    def resolved(self, click: SmartClick) -> SmartClick:
-        """Someone who points the learned model at a thing wants that, and not also the guess."""
-        if click.replace is not None:
-            return click
-        guessed = bool(self.steps) and self.steps[-1]["action"] == "guess"
-        return click.model_copy(
-            update={"replace": guessed and click.keep and click.model == "learned"}
-        )
+    @property
+    def bare_guess(self) -> Step | None:
+        """The last step, if that is a guess."""
+        return self.steps[-1] if self.steps and self.steps[-1]["action"] == "guess" else None
+
+    def resolved(self, click: SmartClick, photo: Photo) -> SmartClick:
+        """With its defaults filled in. A click corrects a good guess, but after a poor one, someone
+        who points the learned model at a thing wants that alone."""
+        model, replace, guess = click.finder(photo), click.replace, self.bare_guess
+        if replace is None:
+            # Guesses in store format 1 were all by colour, and do not say so.
+            poor = guess is not None and (
+                guess.get("doubtful", False) or guess.get("by", OFFLINE_FINDER) == OFFLINE_FINDER
+            )
+            replace = poor and click.keep and model == BEST_FINDER and click.view is None
+        return click.model_copy(update={"model": model, "replace": replace})
 
     def sources(self) -> tuple[list[Step], list[str]]:
         """Since it was last cleared: a step for each segmentation drawn on, and the other tools."""
@@ -77,13 +86,22 @@ class History:
 
     def brushed(self, mask: Mask) -> Mask | None:
         """The pixels that are still as a brush left them; None if no stroke stands."""
+        marks = self._strokes(Brush, "brush", mask)
+        return None if marks is None else np.asarray(marks == mask)
+
+    def refined(self, mask: Mask) -> Mask | None:
+        """The pixels that are marked for a wider soft edge; None if no stroke stands."""
+        marks = self._strokes(RefineEdge, "refine", mask)
+        return None if marks is None else np.asarray(marks == 1)
+
+    def _strokes(self, kind: type[Stroke], action: str, mask: Mask) -> Pixels | None:
         standing = takewhile(lambda step: not _starts_afresh(step), reversed(self.steps))
-        if not (strokes := [Brush(**step) for step in standing if step["action"] == "brush"]):
+        if not (strokes := [kind(**step) for step in standing if step["action"] == action]):
             return None
         marks = np.full(mask.shape, _UNBRUSHED, np.uint8)
         for stroke in reversed(strokes):
             stroke.draw(marks)
-        return np.asarray(marks == mask)
+        return marks
 
     def forgettable(self) -> dict[int, int]:
         """The clicks that can be taken back, each with the step from which that must redo.

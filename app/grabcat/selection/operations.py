@@ -19,9 +19,10 @@ from grabcat.segmentation.regions import look_up
 from grabcat.segmentation.settings import MOST_SEGMENTS, Settings
 from grabcat.segmentation.views import check_segments
 from grabcat.selection import clean_up
-from grabcat.selection.finders import DEFAULT_FINDER, FINDER_NAMES
+from grabcat.selection.finders import BEST_FINDER, FINDER_NAMES, finder_for_clicks
+from grabcat.selection.guessing import subject_in_box
 from grabcat.selection.hints import Extent, Hint, check_points
-from grabcat.selection.selector import Selector, subject_in_box
+from grabcat.selection.selector import Selector
 
 Point = tuple[NonNegativeInt, NonNegativeInt]
 Path = Annotated[list[Point], Field(min_length=1, max_length=2000, description="Full-size [x, y].")]
@@ -66,18 +67,36 @@ class SmartClick(BaseOperation):
     action: Literal["click"]
     points: Path
     keep: bool = True
-    model: Annotated[str, FINDER_NAMES] = Field(
-        DEFAULT_FINDER, description="`learned` needs the extra of that name."
+    model: Annotated[str, FINDER_NAMES] | None = Field(
+        None, description="By default `learned`, or `colour` until that is downloaded."
     )
     extent: Extent = Field("auto", description="How much of a thing the learned model takes.")
-    replace: bool | None = Field(
-        None, description="Begin afresh. By default, a learned keep click replaces a bare guess."
+    view: tuple[Point, Point] | None = Field(
+        None, description="The corners of a zoomed view. The click then makes a small fix in it."
     )
+    replace: bool | None = Field(
+        None,
+        description="Begin afresh. By default a learned keep click does, straight after a guess "
+        "that was doubtful or by colour.",
+    )
+
+    def finder(self, photo: Photo) -> str:
+        return self.model or finder_for_clicks(photo.models)
 
     def apply(self, mask: Mask, photo: Photo, hints: Sequence[Hint]) -> None:
         if self.replace:
             mask[:], hints = False, []
-        Selector(photo, self.model).spread(mask, Hint(self.points, self.keep, self.extent), hints)
+        hint = Hint(self.points, self.keep, self.extent, self.view)
+        Selector(photo, self.finder(photo)).spread(mask, hint, hints)
+
+
+class GuessSubject(BaseOperation):
+    """Start again from the likely subject."""
+
+    action: Literal["guess"]
+    model: Annotated[str, FINDER_NAMES] = Field(
+        BEST_FINDER, description="Until `learned` is downloaded, `colour` stands in."
+    )
 
 
 class Box(BaseOperation):
@@ -98,33 +117,44 @@ class Box(BaseOperation):
         return region
 
 
-class Brush(BaseOperation):
-    """Paint or erase exactly along a path."""
-
-    action: Literal["brush"]
+class Stroke(BaseOperation):
     points: Path
     radius: int = Field(ge=1, le=2000)
     keep: bool = True
-
-    def apply(self, mask: Mask, photo: Photo, hints: Sequence[Hint]) -> None:
-        check_points(self.points, photo.size)
-        self.draw(mask.view(np.uint8))
-        _drop_transparent(mask, photo)
 
     def draw(self, plane: Pixels) -> None:
         path = np.array([self.points[0], *self.points], np.int32)
         cv2.polylines(plane, [path], False, int(self.keep), 2 * self.radius)
 
 
+class Brush(Stroke):
+    """Paint or erase exactly along a path."""
+
+    action: Literal["brush"]
+
+    def apply(self, mask: Mask, photo: Photo, hints: Sequence[Hint]) -> None:
+        check_points(self.points, photo.size)
+        self.draw(mask.view(np.uint8))
+        _drop_transparent(mask, photo)
+
+
+class RefineEdge(Stroke):
+    """Mark where the soft edge should look for hair, or without `keep` wipe such a mark."""
+
+    action: Literal["refine"]
+
+    def apply(self, mask: Mask, photo: Photo, hints: Sequence[Hint]) -> None:
+        check_points(self.points, photo.size)
+
+
 class ChangeAll(BaseOperation):
-    action: Literal["guess", "invert", "clear", "fill_holes", "drop_specks", "grow", "shrink"]
+    action: Literal["invert", "clear", "fill_holes", "drop_specks", "grow", "shrink"]
 
     def apply(self, mask: Mask, photo: Photo, hints: Sequence[Hint]) -> None:
         def clicked(keep: bool) -> list[tuple[int, int]]:
             return [point for hint in hints if hint.keep == keep for point in hint.points]
 
         changes: dict[str, Callable[[], Mask | bool]] = {
-            "guess": lambda: Selector(photo).guess(),
             "invert": lambda: ~mask,
             "clear": lambda: False,
             "fill_holes": lambda: clean_up.fill_holes(mask, clicked(False)),
@@ -155,8 +185,8 @@ class UndoOrRedo(BaseOperation):
     action: Literal["undo", "redo"]
 
 
-Operation = ChooseSegments | SmartClick | Box | Brush | ChangeAll
-Change = Operation | ForgetClick | Split | UndoOrRedo
+Operation = ChooseSegments | SmartClick | Box | Brush | RefineEdge | ChangeAll
+Change = Operation | GuessSubject | ForgetClick | Split | UndoOrRedo
 
 
 def _drop_transparent(mask: Mask, photo: Photo) -> None:

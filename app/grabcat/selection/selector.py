@@ -5,21 +5,24 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from grabcat.imaging.photo import Photo
-from grabcat.imaging.pixels import has_alpha, is_cut_out
+from grabcat.imaging.pixels import has_alpha
 from grabcat.imaging.read import Picturelike, checked_picture
 from grabcat.runtime.arrays import Ints, Mask
 from grabcat.runtime.errors import InputError
-from grabcat.selection.finders import DEFAULT_FINDER, FINDER_NAMES, FINDERS
-from grabcat.selection.hints import Hint
+from grabcat.selection.finders import FINDER_NAMES, FINDERS, OFFLINE_FINDER
+from grabcat.selection.guessing import guess_subject
+from grabcat.selection.hints import Hint, check_points
+from grabcat.selection.small_fix import fix_in_view
 
 
 class Selector:
     """Does the work that depends only on the photo, so that each click is quick."""
 
-    def __init__(self, image: Picturelike | Photo, model: str = DEFAULT_FINDER) -> None:
+    def __init__(self, image: Picturelike | Photo, model: str = OFFLINE_FINDER) -> None:
         finder = FINDERS[FINDER_NAMES.check(model)]
         photo = image if isinstance(image, Photo) else Photo.of(checked_picture(image))
         self._size, self._pixels = photo.size, photo.pixels
+        self._photo, self._model = photo, model
         self._finder = finder.prepare(photo)
         self._last: tuple[list[Hint], Mask | None] = [], None
 
@@ -38,9 +41,7 @@ class Selector:
 
     def guess(self) -> Mask:
         """The likely subject, with no click at all."""
-        if is_cut_out(self._pixels):
-            return self._pixels[..., 3] > 0
-        return self._finder.guess()
+        return guess_subject(self._photo, self._model).warned().mask
 
     def spread_each(self, mask: Mask, hints: Sequence[Hint], start: int = 0) -> None:
         for index in range(start, len(hints)):
@@ -50,9 +51,19 @@ class Selector:
         """Change `mask` in place. Keeping only adds and excluding only removes, and an earlier
         click that `mask` still obeys stays obeyed."""
         new = self._visible_points([hint])
-        if len(new):
-            kept, excluded = (self._still_obeyed(mask, earlier, keep) for keep in (True, False))
-            self._finder.spread(mask, new, hint.keep, kept, excluded, hint.extent)
+        if not len(new):
+            return
+        kept, excluded = (self._still_obeyed(mask, earlier, keep) for keep in (True, False))
+
+        def spread(changed: Mask) -> None:
+            self._finder.spread(changed, new, hint.keep, kept, excluded, hint.extent)
+
+        if hint.view is None or not mask.any():
+            spread(mask)
+        else:
+            check_points(hint.view, self._size)
+            opposite = excluded if hint.keep else kept
+            fix_in_view(mask, self._pixels, hint.view, new, hint.keep, opposite, spread)
 
     def _visible_points(self, hints: Iterable[Hint]) -> Ints:
         paths = [hint.path(self._size) for hint in hints]
@@ -65,19 +76,6 @@ class Selector:
         points = self._visible_points(hint for hint in hints if hint.keep == keep)
         obeyed: Ints = points[mask[points[:, 1], points[:, 0]] == keep]
         return obeyed
-
-
-def subject_in_box(photo: Photo, left: int, top: int, right: int, bottom: int) -> Mask:
-    """The likely subject among the pixels from one corner to the other, inclusive."""
-    # The guess takes a picture's border for background, so it gets a rim beyond the box.
-    rim = max(right - left, bottom - top) // 16 + 1
-    view = np.s_[max(top - rim, 0) : bottom + rim + 1, max(left - rim, 0) : right + rim + 1]
-    box = np.s_[top : bottom + 1, left : right + 1]
-    guessed, inside = np.zeros(photo.size.shape, bool), np.zeros(photo.size.shape, bool)
-    if not has_alpha(photo.pixels) or photo.pixels[view][..., 3].any():
-        guessed[view] = Selector(photo.pixels[view]).guess()
-    inside[box] = guessed[box]
-    return inside
 
 
 def _as_hint(click: tuple[int, int, bool]) -> Hint:

@@ -18,7 +18,7 @@ from grabcat.imaging.write import encode
 from grabcat.runtime.arrays import Pixels
 from grabcat.runtime.errors import ConflictError, InputError, NotFoundError, TooLargeError
 from grabcat.selection.history import plugin_digests
-from grabcat.selection.operations import ChangeAll
+from grabcat.selection.operations import GuessSubject
 from grabcat.store.compositions import (
     Arrangement,
     BackgroundCopy,
@@ -73,7 +73,7 @@ def add_layer(
     """Put the photo's selection in front; if it has none, its guessed subject."""
     _check_room_for_layer(composition)
     if not Selection.of(library, image).mask.any():
-        change_selection(library, image, ChangeAll(action="guess"), UNCONDITIONAL)
+        change_selection(library, image, GuessSubject(action="guess"), UNCONDITIONAL)
     origin, (cutout, subject) = _origin(library, image), cutout_of(library, image)
     box = box_round(cutout[..., 3])
     if not cutout[box].size:

@@ -1,16 +1,18 @@
 """The pictures made from a photo: views of its segments, its mask, its cut-out, its composite."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from grabcat.compose.scene import Outline, Scene, box_round, largest_canvas
-from grabcat.imaging.photo import Photo
+from grabcat.imaging.photo import SCREEN_SIDE, Photo
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import resize_nearest, resize_smoothly
 from grabcat.imaging.write import Encoded, encode_for_screen
 from grabcat.matting.matte import memory_to_matte
 from grabcat.runtime.arrays import Pixels
+from grabcat.runtime.errors import InputError
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import render
@@ -50,7 +52,7 @@ def export(
     crop: bool = False,
 ) -> Pixels:
     """For a `screen`, it is made quickly from a small copy of the photo."""
-    copy_side = min(longest_side or PREVIEW_SIDE, PREVIEW_SIDE) if screen else None
+    copy_side = min(longest_side or PREVIEW_SIDE, SCREEN_SIDE) if screen else None
     longest_side = copy_side or longest_side
     if kind == "composite":
         return scene_of(library, image, copy_side).draw(longest_side, crop)
@@ -66,12 +68,25 @@ def export(
     return resize(pixels, size.within(longest_side) if longest_side else size)
 
 
+def export_detail(
+    library: Library, image: StoredImage, kind: Export, part: Sequence[float]
+) -> Pixels:
+    """A `part` (left, top, right, bottom, as shares) of what would be saved, to fit a screen."""
+    pixels = export(library, image, kind)
+    left, top, right, bottom = np.rint(np.multiply(part, 2 * Size.of(pixels))).astype(int)
+    if left >= right or top >= bottom:
+        raise InputError("The part has no pixels. Give left, top, right and bottom, in that order.")
+    detail = np.ascontiguousarray(pixels[top:bottom, left:right])
+    resize = resize_nearest if kind == "mask" else resize_smoothly
+    return resize(detail, Size.of(detail).within(SCREEN_SIDE))
+
+
 def memory_to_export(
     library: Library, image: StoredImage, kind: Export, screen: bool = False
 ) -> int:
     if kind == "mask":
         return _MASK_BYTES * image.size.pixels
-    size = image.size.within(PREVIEW_SIDE) if screen else image.size
+    size = image.size.within(SCREEN_SIDE) if screen else image.size
     memory = max(library.photo(image).memory(_MASK_BYTES), memory_to_matte(size))
     if kind == "cutout":
         return memory
@@ -91,10 +106,13 @@ def cutout_of(library: Library, image: StoredImage, side: int | None = None) -> 
 
     def cut() -> Cutout:
         selection = Selection.of(library, image)
-        brushed = selection.history.brushed(selection.mask)
-        brushed = None if brushed is None else resize_nearest(brushed, size)
-        rgba = image.finish.cut(pixels, resize_nearest(selection.mask, size), brushed)
-        return Cutout(rgba, Outline.of(selection.mask))
+        history, mask = selection.history, selection.mask
+        brushed, refined = (
+            None if marks is None else resize_nearest(marks, size)
+            for marks in (history.brushed(mask), history.refined(mask))
+        )
+        rgba = image.finish.cut(pixels, resize_nearest(mask, size), brushed, refined)
+        return Cutout(rgba, Outline.of(mask))
 
     if size.pixels > _MOST_CACHED_PIXELS:
         return cut()

@@ -1,26 +1,30 @@
 """Reading and changing a photo's selection."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.resize import resize_nearest
 from grabcat.runtime.arrays import Mask
+from grabcat.runtime.cache import Cache
 from grabcat.runtime.cancel import check_cancelled
 from grabcat.runtime.errors import ConflictError, InputError, TooLargeError
 from grabcat.segmentation.pipeline import memory_to_segment, segment_photo
 from grabcat.segmentation.settings import Settings, canonical
-from grabcat.selection.finders import DEFAULT_FINDER, FINDERS
+from grabcat.selection.finders import FINDERS, OFFLINE_FINDER, finder_for_clicks
+from grabcat.selection.guessing import guess_subject, memory_to_guess
 from grabcat.selection.history import History, Step
 from grabcat.selection.masks import pack_mask, same_masks, unpack_mask
 from grabcat.selection.operations import (
-    Brush,
+    Box,
     Change,
     ChooseSegments,
     ForgetClick,
+    GuessSubject,
     SmartClick,
     Split,
+    Stroke,
     UndoOrRedo,
 )
 from grabcat.store.images import StoredImage
@@ -71,20 +75,24 @@ class Selection:
             raise TooLargeError(
                 f"A selection holds {MOST_STEPS:,} steps. Open the photo anew to go on."
             )
-        mask, region, settings = self.mask, None, None
+        mask, region, settings, outcome = self.mask, None, None, {}
         if isinstance(change, SmartClick):
-            change = self.history.resolved(change)
+            change = self.history.resolved(change, self.photo)
         if isinstance(change, ForgetClick):
             mask = self.history.mask_without(change.step, self.photo, self)
+        elif isinstance(change, GuessSubject):
+            mask, by, doubtful, _ = guess_subject(self.photo, change.model)
+            outcome = {"by": by, "doubtful": doubtful}
         elif isinstance(change, Split):
             settings = _split_settings(change.model_dump())[1]
             segment_photo(self.photo, settings)  # which refuses a segment that is not there
         else:
             region = change.apply(mask, self.photo, list(self.history.clicks.values()))
-        packed, step = pack_mask(mask), change.model_dump(mode="json")
+        packed, step = pack_mask(mask), change.model_dump(mode="json") | outcome
         # A click that changes no pixel now still steers later ones, and a stroke the soft edge.
-        always_counts = isinstance(change, SmartClick | Brush | ForgetClick | Split)
-        if not always_counts and same_masks(packed, self.stored.packed):
+        always_counts = isinstance(change, SmartClick | Stroke | ForgetClick | Split)
+        new_verdict = bool(outcome) and step != self.history.bare_guess
+        if not (always_counts or new_verdict) and same_masks(packed, self.stored.packed):
             return self
         check_cancelled()
         if isinstance(change, ChooseSegments) and change.settings:
@@ -96,7 +104,7 @@ class Selection:
 
     def preview(self, click: SmartClick) -> Mask:
         """What a click would add or remove, at a screen's size. This uses up the mask."""
-        click, size = self.history.resolved(click), self.photo.screen_size
+        click, size = self.history.resolved(click, self.photo), self.photo.screen_size
         before = resize_nearest(self.mask, size).copy()
         click.apply(self.mask, self.photo, list(self.history.clicks.values()))
         after = resize_nearest(self.mask, size)
@@ -172,8 +180,17 @@ def memory_to_change(photo: Photo, change: Change) -> int:
             else change.settings
         )
         return memory + memory_to_segment(photo, settings)
-    finder = FINDERS[change.model if isinstance(change, SmartClick) else DEFAULT_FINDER]
-    return memory + photo.memory() + finder.memory(photo)
+    memory += photo.memory()
+    if isinstance(change, GuessSubject):
+        return memory + memory_to_guess(photo, change.model)
+    if isinstance(change, Box):  # a part of the photo has no share in its cache
+        return memory + memory_to_guess(replace(photo, cache=Cache()))
+    if isinstance(change, SmartClick):
+        return memory + FINDERS[change.finder(photo)].memory_to_prepare(photo)
+    if isinstance(change, ForgetClick):  # the clicks to be redone may be of any kind
+        usable = {OFFLINE_FINDER, finder_for_clicks(photo.models)}
+        return memory + max(FINDERS[name].memory_to_prepare(photo) for name in usable)
+    return memory
 
 
 def _split_settings(split: Step) -> tuple[Settings, Settings]:

@@ -75,6 +75,8 @@ def keep_composite(
     }
     if (brushed := selection.history.brushed(selection.mask)) is not None:
         pictures["brushed"] = encode(brushed)
+    if (refined := selection.history.refined(selection.mask)) is not None:
+        pictures["refined"] = encode(refined)
     steps, others = selection.history.sources()
     used = [Settings.parse(step["settings"]) for step in steps]
     place = f"Placed on {_background_name(image.workspace, image.background)}"
@@ -85,6 +87,7 @@ def keep_composite(
         "shown": ["photo", "background", "result"],
         "finish": image.finish.model_dump(),
         "brushed": brushed is not None,
+        "refined": refined is not None,
         "plain_background": image.background.plain,
     }
     return add_figure(image, "composite", note, caption, recipe, pictures, precondition)

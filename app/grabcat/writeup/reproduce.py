@@ -91,9 +91,13 @@ class Reproduction:
     def _composite(self, figure: Recipe) -> Scene:
         photo, finish = self._read(figure, "photo"), Finish(**figure["finish"])
         mask = self._read(figure, "mask")[..., 0] > 0
-        brushed = self._read(figure, "brushed")[..., 0] > 0 if figure.get("brushed") else None
+        brushed, refined = (
+            self._read(figure, part)[..., 0] > 0 if figure.get(part) else None
+            for part in ("brushed", "refined")
+        )
         background = figure["plain_background"] or self._read(figure, "background")
-        return finish.stage(photo, finish.cut(photo, mask, brushed), Outline.of(mask), background)
+        cutout = finish.cut(photo, mask, brushed, refined)
+        return finish.stage(photo, cutout, Outline.of(mask), background)
 
     def _arrangement(self, figure: Recipe) -> Scene:
         layers = [

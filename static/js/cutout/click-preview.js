@@ -3,7 +3,9 @@ import { requestJson } from "../lib/http.js";
 import { api, chosen, frame, studio } from "../studio/elements.js";
 import { HOVERED, Overlay } from "../studio/overlay.js";
 import { expand, selection } from "../studio/selection.js";
-import { learnedClick } from "./model.js";
+import { answersAtOnce } from "./model.js";
+import { showsOtherLayout } from "./result.js";
+import { smartClick } from "./tools.js";
 import { photoPoint } from "./viewport.js";
 
 const overlay = new Overlay(document.getElementById("hover-layer"), HOVERED);
@@ -27,10 +29,8 @@ async function ask() {
 }
 
 export function previewAt(point) {
-  const keep = chosen("polarity") === "keep";
-  const learned = chosen("tool") === "smart" && learnedClick();
-  if (!learned) return;
-  wanted = { action: "click", points: [point], keep, ...learned };
+  if (chosen("tool") !== "smart" || !answersAtOnce() || showsOtherLayout()) return;
+  wanted = smartClick([point]);
   if (!asking) ask();
 }
 

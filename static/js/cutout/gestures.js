@@ -1,7 +1,7 @@
 // Mouse, pen and fingers on and round the photo: one pointer draws, two pinch.
 import { chosen, frame, studio } from "../studio/elements.js";
 import { markerAt } from "./markers.js";
-import { clearSketch, showSketch, useTool } from "./tools.js";
+import { clearSketch, isBrush, showSketch, useTool } from "./tools.js";
 import { isOnPhoto, pan, photoPoint, zoom } from "./viewport.js";
 
 // A press that wanders less than this many CSS pixels is still a click.
@@ -63,7 +63,7 @@ for (const ending of ["pointerup", "pointercancel"]) {
     const place = pointers.get(pointerId);
     if (!pointers.delete(pointerId)) return;
     if (!path?.length || ending === "pointercancel") clearSketch();
-    else if (path.length === 1 && chosen("tool") !== "brush") tap(place);
+    else if (path.length === 1 && !isBrush()) tap(place);
     else useTool(path);
     path = null;
   });

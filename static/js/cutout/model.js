@@ -1,37 +1,34 @@
 // Which model smart clicks use, and getting the photo ready for the learned one.
-import { runTask } from "../lib/feedback.js";
 import "../lib/fragments.js";
 import { request } from "../lib/http.js";
-import { api, chosen, frame, studio } from "../studio/elements.js";
+import { api, chosen, studio } from "../studio/elements.js";
 
 let encoding = "not begun";
 
-const isDownloaded = () => document.getElementById("model-note").dataset.state === "ready";
-const isWanted = () => isDownloaded() && chosen("model") === "learned";
+/** `ability` is "findsSubjects" or "takesClicks". */
+export const isDownloaded = (ability) => ability in document.getElementById("model-note").dataset;
 
-/** The learned model's fields of a click; null while clicks go by colour, which never waits. */
-export function learnedClick() {
-  if (!isWanted() || encoding !== "done") return null;
-  return { model: "learned", extent: chosen("extent") };
+export const isLearned = () => isDownloaded("takesClicks") && chosen("model") === "learned";
+export const answersAtOnce = () => isLearned() && encoding === "done";
+
+export function clickFields() {
+  return isLearned() ? { model: "learned", extent: chosen("extent") } : { model: "colour" };
 }
 
+/** Nobody waits for this yet, so it is silent. A click shows the wait, or what went wrong. */
 async function encode() {
   encoding = "under way";
-  const label = "The model is studying the photo. Meanwhile, clicks go by colour.";
-  const answer = await runTask(label, frame, (signal) =>
-    request(`${api}/encoding`, { method: "POST", signal }),
-  );
-  encoding = answer ? "done" : "not begun";
-  if (!answer) studio.querySelector('[name="model"][value="colour"]').checked = true;
-  studio.dispatchEvent(new Event("change"));
+  const answer = await request(`${api}/encoding`, { method: "POST" }).catch(() => null);
+  encoding = answer ? "done" : "failed";
+  update();
 }
 
 function update() {
-  if (isWanted() && encoding === "not begun") encode();
-  studio.dataset.model = learnedClick() ? "learned" : "colour";
+  if (isLearned() && encoding === "not begun") encode();
+  studio.dataset.model = answersAtOnce() ? "learned" : "colour";
 }
 
-/** Called once the page shows a selection, so that encoding does not hold that up. */
+/** Called once the page shows a result, so that encoding does not hold that up. */
 export function prepareModel() {
   studio.addEventListener("change", update);
   document.addEventListener("htmx:after:swap", update);

@@ -2,7 +2,9 @@
 import { clamp } from "../lib/numbers.js";
 import { chosen, frame, size, studio } from "../studio/elements.js";
 import { selection } from "../studio/selection.js";
-import { learnedClick } from "./model.js";
+import { clickFields, isLearned } from "./model.js";
+import { show, showsOtherLayout, showsResult } from "./result.js";
+import { cornersInView, zoomFactor } from "./viewport.js";
 
 const HINTS = {
   smart: [
@@ -10,11 +12,18 @@ const HINTS = {
     "What is dark goes. Click or scribble to remove more.",
   ],
   learned: ["Click a thing to keep it.", "Click a thing to remove it."],
+  result: ["Something missing? Click it, here or under Before.", "Click a thing to remove it."],
+  layout: [
+    "To change what is kept, switch to Before.",
+    "To change what is kept, switch to Before.",
+  ],
+  refine: ["Paint over hair or fur to bring it out.", "Paint to put the usual edge back."],
   box: ["Drag a box round a thing to keep it.", "Drag a box to remove all that is in it."],
   brush: ["Paint exactly what to keep.", "Erase exactly what should go."],
   pan: ["Drag to move the zoomed photo.", "Drag to move the zoomed photo."],
 };
 const MOST_POINTS = 2000;
+const CLOSE_ZOOM = 2; // from here on, a click means a small fix
 const sketch = document.querySelector("#sketch path");
 
 /** From CSS pixels to the photo's. */
@@ -24,6 +33,14 @@ const brushRadius = () => {
   return clamp(Math.round(radius), 1, 2000);
 };
 
+export const isBrush = () => ["brush", "refine"].includes(chosen("tool"));
+
+export function smartClick(points) {
+  const click = { action: "click", points, keep: chosen("polarity") === "keep", ...clickFields() };
+  const isClose = zoomFactor() >= CLOSE_ZOOM && (click.extent ?? "auto") === "auto";
+  return isClose ? { ...click, view: cornersInView() } : click;
+}
+
 export function showSketch(points) {
   const tool = chosen("tool");
   const [[left, top], [right, bottom]] = [points[0], points.at(-1)];
@@ -31,7 +48,7 @@ export function showSketch(points) {
   sketch.setAttribute("d", tool === "box" ? box : `M${points[0]}L${points.join(" ")}`);
   sketch.setAttribute(
     "stroke-width",
-    tool === "brush" ? 2 * brushRadius() : inPhoto(tool === "box" ? 3 : 8),
+    isBrush() ? 2 * brushRadius() : inPhoto(tool === "box" ? 3 : 8),
   );
 }
 
@@ -44,18 +61,28 @@ export function useTool(path) {
   const every = Math.ceil(path.length / MOST_POINTS);
   const points = path.filter((_, index) => index % every === 0);
   const tool = chosen("tool");
-  if (tool === "brush") {
-    selection.apply({ action: "brush", points, radius: brushRadius(), keep });
+  if (showsOtherLayout()) {
+    clearSketch();
+    show("before");
+  } else if (isBrush()) {
+    if (tool === "refine") studio.querySelector('[name="edges"][value="soft"]').click();
+    selection.apply({ action: tool, points, radius: brushRadius(), keep });
   } else if (tool === "box" && path.length > 1) {
     selection.apply({ action: "box", points: [path[0], path.at(-1)], keep });
   } else {
-    selection.apply({ action: "click", points, keep, ...learnedClick() });
+    selection.apply(smartClick(points));
   }
 }
 
+function situation() {
+  if (showsOtherLayout()) return "layout";
+  if (chosen("tool") !== "smart") return chosen("tool");
+  if (showsResult()) return "result";
+  return isLearned() ? "learned" : "smart";
+}
+
 function explain() {
-  const tool = chosen("tool") === "smart" && learnedClick() ? "learned" : chosen("tool");
-  const hint = HINTS[tool][chosen("polarity") === "keep" ? 0 : 1];
+  const hint = HINTS[situation()][chosen("polarity") === "keep" ? 0 : 1];
   document.getElementById("tool-hint").textContent = hint;
 }
 
@@ -64,5 +91,7 @@ document.getElementById("more-tools").addEventListener("toggle", ({ target }) =>
   if (!target.open) studio.querySelector('[name="tool"][value="smart"]').click();
 });
 studio.addEventListener("change", explain);
+frame.addEventListener("side-changed", explain);
+document.addEventListener("htmx:after:swap", explain);
 selection.addEventListener("saved", clearSketch);
 explain();

@@ -1,16 +1,10 @@
-// Zooming and panning the photo, and fetching its detail once it is shown larger than the preview.
-
-import { showError } from "../lib/feedback.js";
-import { latestOnly } from "../lib/http.js";
+// Zooming and panning the photo. The frame fires "rested" once it has stopped moving.
 import { clamp } from "../lib/numbers.js";
-import { loadPicture, showPicture } from "../lib/pictures.js";
-import { api, frame, size, studio } from "../studio/elements.js";
+import { frame, size, studio } from "../studio/elements.js";
 
 const MOST_ZOOM = 24;
 const REST_MS = 200;
 const stage = frame.parentElement;
-const detail = document.getElementById("detail");
-const nextSignal = latestOnly();
 const view = { zoom: 1, x: 0, y: 0 };
 let resting;
 
@@ -44,7 +38,7 @@ export function pan(across, down) {
   frame.style.translate = `${view.x}px ${view.y}px`;
   frame.style.setProperty("--zoom", view.zoom);
   clearTimeout(resting);
-  resting = setTimeout(loadDetail, REST_MS);
+  resting = setTimeout(() => frame.dispatchEvent(new Event("rested")), REST_MS);
 }
 
 /** Zoom by `factor`, holding still a place on the screen, by default the middle. */
@@ -60,24 +54,13 @@ export function zoom(factor, clientX, clientY) {
   );
 }
 
-async function loadDetail() {
-  const signal = nextSignal();
-  detail.hidden ||= view.zoom === 1;
-  if (view.zoom === 1 || size.width <= document.getElementById("picture").naturalWidth) return;
-  const bounds = stage.getBoundingClientRect();
-  const [left, top] = photoPoint(bounds.left, bounds.top);
-  const [right, bottom] = photoPoint(bounds.right, bounds.bottom).map((last) => last + 1);
-  const query = [left, top, right, bottom].map((side) => `box=${side}`).join("&");
-  try {
-    showPicture(detail, await loadPicture(`${api}/preview?${query}`, signal));
-    placeAt(detail, [left - 0.5, top - 0.5]);
-    detail.style.width = `${(100 * (right - left)) / size.width}%`;
-    detail.style.height = `${(100 * (bottom - top)) / size.height}%`;
-    detail.hidden = false;
-  } catch (error) {
-    showError(frame, error);
-  }
+/** The corners of the part of the photo that is in sight. */
+export function cornersInView() {
+  const { left, top, right, bottom } = stage.getBoundingClientRect();
+  return [photoPoint(left, top), photoPoint(right, bottom)];
 }
+
+export const zoomFactor = () => view.zoom;
 
 stage.addEventListener("wheel", (event) => {
   event.preventDefault();
@@ -88,3 +71,4 @@ studio.addEventListener("click", ({ target }) => {
   if (button) zoom(Number(button.dataset.zoom));
 });
 addEventListener("resize", () => pan(0, 0));
+frame.addEventListener("side-changed", () => pan(0, 0));

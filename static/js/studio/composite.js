@@ -5,15 +5,22 @@ import { latestOnly, requestJson } from "../lib/http.js";
 import { loadPicture, showPicture } from "../lib/pictures.js";
 import { allSaved, oneAtATime } from "../lib/saving.js";
 import { saveChoice } from "./choices.js";
-import { api, chosen, studio } from "./elements.js";
+import { api, chosen, frame, studio } from "./elements.js";
 import { selection } from "./selection.js";
 
 // Matting the preview waits for the click before it to be painted.
 const SETTLE_MS = 60;
-// Twice the panel's width. Matting takes time in proportion to the area.
-const PREVIEW_URL = `${api}/exports/composite?screen=true&side=640`;
+// For the large view, or else twice the panel's width. Matting takes time in proportion to area.
+const SIDE = studio.dataset.mode === "cutout" ? sideOfLargeView() : 640;
+const PREVIEW_URL = `${api}/exports/composite?screen=true&side=${SIDE}`;
 const preview = document.getElementById("composite");
 const nextSignal = latestOnly();
+
+/** In a few steps, so that the server can keep what it has made. */
+function sideOfLargeView() {
+  const { clientWidth, clientHeight } = frame.parentElement;
+  return Math.max(clientWidth, clientHeight) * devicePixelRatio > 1200 ? 1440 : 1000;
+}
 
 async function refresh() {
   const signal = nextSignal();
@@ -26,9 +33,11 @@ async function refresh() {
   try {
     await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
     signal.throwIfAborted();
-    if (!empty) showPicture(preview, await loadPicture(PREVIEW_URL, signal));
+    const picture = empty ? null : await loadPicture(PREVIEW_URL, signal);
+    if (picture) showPicture(preview, picture);
     Object.assign(preview, { hidden: empty, ariaBusy: false });
     document.getElementById("composite-empty").hidden = !empty;
+    document.dispatchEvent(new CustomEvent("composite-shown", { detail: picture }));
   } catch (error) {
     showError(preview, error);
   }

@@ -1,11 +1,13 @@
-"""What the learned model's image encoder sees."""
+"""What the learned models see."""
 
 import cv2
 import numpy as np
 from scipy.linalg import hadamard
+from scipy.special import expit
 
 from grabcat.imaging.photo import Photo
-from grabcat.models.model import encode
+from grabcat.models.sam import encode
+from grabcat.models.subject import subject_map
 from grabcat.runtime.arrays import Array, Floats
 from grabcat.segmentation.grid import Grid
 
@@ -15,6 +17,11 @@ CHANNELS = 16
 def learned(grid: Grid) -> Array:
     components = grid.stages.run(("encode",), lambda: _components(grid.stages.photo))
     return cv2.resize(components, grid.size)
+
+
+def subject_chance(grid: Grid) -> Array:
+    logits = grid.stages.run(("map",), lambda: subject_map(grid.stages.photo).logits)
+    return np.asarray(expit(cv2.resize(logits, grid.size)))[..., None]
 
 
 def _components(photo: Photo) -> Floats:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from grabcat.models.sam import ENCODING_MEMORY
+from grabcat.models.subject import MAPPING_MEMORY
 from grabcat.runtime.arrays import Array
 from grabcat.segmentation.features import colour, learned, place, structure, subject
 from grabcat.segmentation.grid import Grid
@@ -20,6 +22,7 @@ class Feature:
     noise: float = 0.0
     formula: str = ""  # in plain text, for write-ups
     uses_superpixels: bool = False  # which limits the picture's size
+    memory: int = 0  # the bytes that it needs whatever the picture's size
     plugin: Plugin | None = field(default=None, repr=False)
 
 
@@ -129,14 +132,25 @@ _BUILT_IN = [
         formula="f = p, after 3 rounds of p = sigmoid(2·diffuse(log(P(a | p) / P(a | 1 − "
         "p)) + prior)), for appearance a; the prior favours enclosed, central places",
     ),
+    Feature(
+        "learned",
+        "Learned",
+        "What a neural network sees there; tells a white cat from a white sheet.",
+        learned.learned,
+        channels=learned.CHANNELS,
+        formula=f"f = the first {learned.CHANNELS} principal components of SAM 2.1 Hiera-Tiny’s "
+        "64 × 64 image embedding, rotated by a Hadamard matrix to equal variances",
+        memory=ENCODING_MEMORY,
+    ),
+    Feature(
+        "subject_map",
+        "Subject map",
+        "How sure a neural network is that a place belongs to the subject; parts it from all else.",
+        learned.subject_chance,
+        channels=1,
+        noise=0.01,
+        formula="f = p, the chance of foreground given by a head trained on DINOv2-small’s tokens",
+        memory=MAPPING_MEMORY,
+    ),
 ]
-LEARNED = Feature(
-    "learned",
-    "Learned",
-    "What a neural network sees there; tells a white cat from a white sheet.",
-    learned.learned,
-    channels=learned.CHANNELS,
-    formula=f"f = the first {learned.CHANNELS} principal components of SAM 2.1 Hiera-Tiny’s "
-    "64 × 64 image embedding, rotated by a Hadamard matrix to equal variances",
-)
-FEATURES = {feature.name: feature for feature in [*_BUILT_IN, LEARNED]}
+FEATURES = {feature.name: feature for feature in _BUILT_IN}

@@ -5,12 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from grabcat.experiments.sweeps import Sweeps
-from grabcat.models.download import Download
+from grabcat.models.download import Download, ModelStatus
+from grabcat.models.weights import may_use_hub
 from grabcat.runtime.assets import ModelSource
 from grabcat.runtime.cache import Cache
 from grabcat.runtime.scheduler import Scheduler
 from grabcat.store.datasets import remove_incomplete
 from grabcat.store.folder import Store, Workspace
+from grabcat.store.preferences import prefers, set_preference
 from grabcat.studio.library import Library
 from grabcat.web.core.warm_up import warm_up
 
@@ -39,6 +41,16 @@ class Services:
         self._compiler = self.scheduler.submit(partial(warm_up, self.cache))
         remove_incomplete(self.store)
         self.sweeps.resume_all()
+
+    def download_unless_declined(self) -> None:
+        if may_use_hub(self.models) and not prefers(self.store.owner, "declines_models"):
+            self.download.start()
+
+    def choose_download(self, wanted: bool) -> ModelStatus:
+        """Start or cancel it. Later starts of the server do likewise."""
+        status = self.download.start() if wanted else self.download.cancel()
+        set_preference(self.store.owner, "declines_models", not wanted)
+        return status
 
     def close(self) -> None:
         self.scheduler.close()

@@ -35,10 +35,10 @@ from grabcat.web.core.dependencies import (
     WorkspaceDep,
 )
 from grabcat.web.core.jobs import JobsDep
+from grabcat.web.core.model_status import ModelStatusDep
 from grabcat.web.core.responses import PICTURE, picture
 from grabcat.web.evaluate.common import DatasetDep, PairDep, dataset_page
 from grabcat.web.evaluate.sweeps import ResultsView, results_page
-from grabcat.web.studio.model import ModelStatusDep
 
 api = APIRouter(tags=["datasets"])
 

@@ -19,9 +19,9 @@ from grabcat.store.scores import chosen_segments, first_unscored
 from grabcat.studio.exports import screen_view
 from grabcat.web.core.dependencies import LibraryDep
 from grabcat.web.core.jobs import JobsDep
+from grabcat.web.core.model_status import ModelStatusDep
 from grabcat.web.core.responses import BYTES, PICTURE, picture, piece_map
 from grabcat.web.evaluate.common import DatasetDep, PairDep, TrialDep, dataset_page
-from grabcat.web.studio.model import ModelStatusDep
 
 api = APIRouter(prefix="/datasets/{dataset_id}/trials/{trial_id}/pairs/{pair_id}", tags=["sweeps"])
 
@@ -76,7 +76,7 @@ pages = APIRouter(prefix="/evaluate/{dataset_id}/manual")
 @pages.get("")
 async def manual_start(dataset: DatasetDep, model: ModelStatusDep, jobs: JobsDep) -> Response:
     def work() -> Response:
-        others = [name for name in PRESETS if name not in (BASE_PRESET, model.withheld)]
+        others = [name for name in PRESETS if name not in (BASE_PRESET, *model.withheld)]
         rows = Results(dataset).rows
         return dataset_page("manual_start", dataset, rows=rows, presets=[BASE_PRESET, *others])
 

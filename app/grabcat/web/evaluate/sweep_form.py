@@ -1,6 +1,6 @@
 """The form in which values are ticked: what it offers, and the combinations that it means."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
@@ -30,8 +30,8 @@ class TickLine(NamedTuple):
     method: str = ""  # the only one that it applies to
 
 
-def tick_lines(without: str | None = None) -> list[TickLine]:
-    features = {name: one.title for name, one in FEATURES.items() if name != without}
+def tick_lines(without: Container[str] = ()) -> list[TickLine]:
+    features = {name: one.title for name, one in FEATURES.items() if name not in without}
     normalizations = {name: one.title for name, one in NORMALIZATIONS.items()}
     return [
         TickLine("features", "Features", features, "rgb"),

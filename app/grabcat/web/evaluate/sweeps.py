@@ -24,11 +24,11 @@ from grabcat.store.datasets import Dataset
 from grabcat.store.scores import chosen_segments
 from grabcat.web.core.dependencies import LibraryDep, ServicesDep
 from grabcat.web.core.jobs import JobsDep
+from grabcat.web.core.model_status import ModelStatusDep
 from grabcat.web.core.responses import PICTURE, picture
 from grabcat.web.core.services import Services
 from grabcat.web.evaluate.common import DatasetDep, PairDep, TrialDep, dataset_page
 from grabcat.web.evaluate.sweep_form import SweepForm, tick_lines
-from grabcat.web.studio.model import ModelStatusDep
 
 api = APIRouter(prefix="/datasets/{dataset_id}", tags=["sweeps"])
 

@@ -15,8 +15,7 @@ from grabcat.runtime.errors import InputError
 from grabcat.samples.catalogue import find_sample
 from grabcat.segmentation.pipeline import memory_to_segment
 from grabcat.segmentation.settings import DEFAULT_SETTINGS
-from grabcat.selection.finders import DEFAULT_FINDER, FINDERS
-from grabcat.selection.selector import Selector
+from grabcat.selection.guessing import guess_subject, memory_to_guess
 from grabcat.store.images import ImageRole, StoredImage, get_image, list_images
 from grabcat.studio.exports import screen_view
 from grabcat.studio.library import delete_image
@@ -73,7 +72,7 @@ async def upload_image(
             memory_to_segment(photo, DEFAULT_SETTINGS),
         )
     elif prepare == "cutout":
-        jobs.ahead(lambda: Selector(photo), FINDERS[DEFAULT_FINDER].memory(photo))
+        jobs.ahead(lambda: guess_subject(photo), memory_to_guess(photo))
     return ImageInfo.of(image)
 
 

@@ -21,18 +21,21 @@ from grabcat.web.core.dependencies import (
     WorkspaceDep,
 )
 from grabcat.web.core.jobs import JobsDep
+from grabcat.web.core.model_status import ModelStatusDep
 from grabcat.web.core.templating import page
 
 pages = APIRouter()
 
 
 @pages.get("/")
-def start_page(workspace: WorkspaceDep) -> Response:
+def start_page(workspace: WorkspaceDep, model: ModelStatusDep) -> Response:
     photos, backgrounds = list_images(workspace, "photo"), list_images(workspace, "background")
     shelves: dict[str, object] = {"photos": photos, "backgrounds": backgrounds, "samples": PHOTOS}
     shelves |= {"offered": offered_images(workspace), "datasets": offered_datasets(workspace)}
     shelves |= {"addresses": {photo.id: reopening_address(photo) for photo in photos}}
-    return page("library/page.html", compositions=list_compositions(workspace), **shelves)
+    return page(
+        "library/page.html", model=model, compositions=list_compositions(workspace), **shelves
+    )
 
 
 def reopening_address(image: StoredImage) -> str:

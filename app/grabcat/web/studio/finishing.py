@@ -11,7 +11,7 @@ from grabcat.imaging.headers import Dpi
 from grabcat.imaging.pixels import on_white
 from grabcat.imaging.write import SUFFIXES, encode, encode_for_screen
 from grabcat.runtime.arrays import Pixels
-from grabcat.studio.exports import Export, export, memory_to_export
+from grabcat.studio.exports import Export, export, export_detail, memory_to_export
 from grabcat.web.core.dependencies import ImageDep, LibraryDep, PreconditionDep
 from grabcat.web.core.jobs import JobsDep
 from grabcat.web.core.responses import PICTURE, download, picture
@@ -81,3 +81,18 @@ async def get_export(
         return options.respond(drawn, image.name, kind, library.dpi(image))
 
     return await jobs.run(work, lambda: memory_to_export(library, image, kind, options.screen))
+
+
+@api.get("/exports/{kind}/detail", **PICTURE)
+async def get_export_detail(
+    library: LibraryDep,
+    image: ImageDep,
+    jobs: JobsDep,
+    kind: Export,
+    part: Annotated[list[Annotated[float, Field(ge=0, le=1)]], Query(min_length=4, max_length=4)],
+) -> Response:
+    """A `part` (left, top, right, bottom, as shares) of the full-size export, to fit a screen."""
+    return await jobs.run(
+        lambda: picture(encode_for_screen(export_detail(library, image, kind, part))),
+        lambda: memory_to_export(library, image, kind),
+    )

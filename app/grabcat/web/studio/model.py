@@ -1,49 +1,45 @@
-"""The learned model: downloading it, and getting a photo ready for it."""
+"""The learned models: downloading them, and getting a photo ready for clicks."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from grabcat.models.download import Download, ModelStatus
-from grabcat.models.model import encode, memory_to_encode
+from grabcat.models.download import ModelStatus
+from grabcat.models.sam import encode, memory_to_encode
 from grabcat.runtime.errors import ForbiddenError
 from grabcat.web.core.dependencies import ImageDep, LibraryDep, ServicesDep
 from grabcat.web.core.jobs import JobsDep
+from grabcat.web.core.model_status import ModelStatusDep
+from grabcat.web.core.services import Services
 from grabcat.web.core.templating import page
 
 api = APIRouter(tags=["learned model"])
 
 
-async def _owners_download(request: Request, services: ServicesDep) -> Download:
+async def _owners_services(request: Request, services: ServicesDep) -> Services:
     if request.state.role == "visitor":
-        raise ForbiddenError("Only the teacher can download the learned model.")
-    return services.download
+        raise ForbiddenError("Only the teacher can download the learned models.")
+    return services
 
 
-OwnerDownloadDep = Annotated[Download, Depends(_owners_download)]
+OwnerServicesDep = Annotated[Services, Depends(_owners_services)]
 
 
 @api.get("/model")
-def get_model_status(request: Request, services: ServicesDep) -> ModelStatus:
-    status = services.download.status()
-    # The problem may name a folder on the server.
-    if request.state.role == "visitor" and status.state == "failed":
-        return ModelStatus(state="not downloaded")
+def get_model_status(status: ModelStatusDep) -> ModelStatus:
     return status
 
 
-ModelStatusDep = Annotated[ModelStatus, Depends(get_model_status)]
-
-
 @api.post("/model/download")
-def start_download(download: OwnerDownloadDep) -> ModelStatus:
+def start_download(services: OwnerServicesDep) -> ModelStatus:
     """Answers at once; `GET /api/model` tells the progress."""
-    return download.start()
+    return services.choose_download(True)
 
 
 @api.delete("/model/download")
-def cancel_download(download: OwnerDownloadDep) -> ModelStatus:
-    return download.cancel()
+def cancel_download(services: OwnerServicesDep) -> ModelStatus:
+    """Later starts of the server do not download either."""
+    return services.choose_download(False)
 
 
 @api.post("/images/{image_id}/encoding", status_code=204)
@@ -70,10 +66,10 @@ def note(model: ModelStatusDep, reload: bool = False) -> Response:
 
 
 @pages.post("")
-def start(download: OwnerDownloadDep, reload: bool = False) -> Response:
-    return _note(download.start(), reload)
+def start(services: OwnerServicesDep, reload: bool = False) -> Response:
+    return _note(services.choose_download(True), reload)
 
 
 @pages.delete("")
-def cancel(download: OwnerDownloadDep, reload: bool = False) -> Response:
-    return _note(download.cancel(), reload)
+def cancel(services: OwnerServicesDep, reload: bool = False) -> Response:
+    return _note(services.choose_download(False), reload)

@@ -41,6 +41,11 @@ class StandingClick(BaseModel):
     keep: bool
 
 
+class GuessInfo(BaseModel):
+    by: str = Field("colour", description="A model's name, `transparency` or `ground`.")
+    doubtful: bool = Field(False, description="It is likely wrong, or there is no clear subject.")
+
+
 class SelectionInfo(BaseModel):
     revision: int
     pixels: int = Field(description="How many of the photo's pixels are selected.")
@@ -48,6 +53,7 @@ class SelectionInfo(BaseModel):
     can_redo: bool
     begun: bool = Field(description="Whether anything has ever been selected or cleared.")
     clicks: list[StandingClick] = Field(description="Those that `forget` can take back.")
+    guess: GuessInfo | None = Field(description="While the selection is just as it was guessed.")
     settings: Settings | None = Field(
         None,
         description="The photo's, if a split has just been made or undone.",
@@ -69,6 +75,7 @@ class SelectionInfo(BaseModel):
                 StandingClick(step=number, point=hint.points[0], keep=hint.keep)
                 for number, hint in clicks.items()
             ],
+            guess=GuessInfo(**history.bare_guess) if history.bare_guess else None,
             settings=selection.new_settings,
             screen=ScreenMask.of(selection.mask, selection.photo.screen_size) if screen else None,
         )

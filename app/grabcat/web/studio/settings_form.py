@@ -18,9 +18,9 @@ def form_context(settings: Settings, model: ModelStatus) -> dict[str, Any]:
         "settings": settings,
         "fields": _FIELDS,
         "methods": list(METHODS.values()),
-        "presets": [name for name in PRESETS if name != model.withheld],
+        "presets": [name for name in PRESETS if name not in model.withheld],
         "preset": matching_preset(settings),
-        "features": [feature for name, feature in FEATURES.items() if name != model.withheld],
+        "features": [feature for name, feature in FEATURES.items() if name not in model.withheld],
         "weights": {feature.name: weight for feature, weight in settings.features},
         "normalizations": list(NORMALIZATIONS.values()),
     }

@@ -17,9 +17,9 @@ from grabcat.store.pins import list_pins
 from grabcat.store.selections import selection_revision
 from grabcat.web.core.dependencies import ImageDep, LibraryDep, PreconditionDep
 from grabcat.web.core.jobs import JobsDep
+from grabcat.web.core.model_status import ModelStatusDep
 from grabcat.web.core.templating import page
 from grabcat.web.library.views import background_choices
-from grabcat.web.studio.model import ModelStatusDep
 from grabcat.web.studio.segmentation import QuerySettings, settings_in_query
 from grabcat.web.studio.settings_form import FormSettings, form_context, matching_preset
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-_QUERIES_AT_ONCE = 512
+_MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,26 @@ class Layers:
         weight, bias = self.pair(name)
         return functional.linear(values, weight.flatten(1), bias)
 
+    def linear_in_bytes(self, name: str, values: Tensor) -> Tensor:
+        """The runtime rounds the weights once, on loading. They get 7 bits, since with 8 the sums
+        overflow on x86 processors that lack VNNI."""
+        weight, bias = self.pair(name)
+        scales = weight.abs().amax(dim=1) / 63
+        rounded = (weight / scales[:, None]).round().to(torch.int8).T
+        return torch.onnx.ops.symbolic(
+            "com.microsoft::DynamicQuantizeMatMul",
+            [values, rounded, scales, None, bias],
+            dtype=values.dtype,
+            shape=(*values.shape[:-1], len(weight)),
+            version=1,
+        )
+
     def norm(self, name: str, values: Tensor, epsilon: float = 1e-6) -> Tensor:
         return functional.layer_norm(values, values.shape[-1:], *self.pair(name), epsilon)
 
     def halve(self, name: str, picture: Tensor) -> Tensor:
         """A convolution of size and stride 2."""
-        blocks = picture.unfold(0, 2, 2).unfold(1, 2, 2)
+        blocks = picture.unflatten(1, (-1, 2)).unflatten(0, (-1, 2)).permute(0, 2, 4, 1, 3)
         return self.linear(name, blocks.flatten(2))
 
     def head(self, name: str, values: Tensor) -> Tensor:
@@ -49,23 +63,21 @@ class Layers:
 
 
 def attend(query: Tensor, key: Tensor, value: Tensor, heads: int) -> Tensor:
-    """Each is (batch, tokens, channels)."""
-    query, key, value = (
-        part.unflatten(2, (heads, -1)).transpose(1, 2) for part in (query, key, value)
+    """Each is (batch, tokens, channels). The runtime's own operator never holds all the scores."""
+    return torch.onnx.ops.symbolic(
+        "com.microsoft::MultiHeadAttention",
+        [query, key, value],
+        {"num_heads": heads},
+        dtype=query.dtype,
+        shape=query.shape,
+        version=1,
     )
-    if query.is_cpu and query.dtype == torch.bfloat16 and query.shape[2] > _QUERIES_AT_ONCE:
-        # PyTorch's fused attention gains nothing from bfloat16 there, but plain products do.
-        each_head = zip(*(part.flatten(0, 1) for part in (query, key, value)), strict=True)
-        seen = torch.stack([_attend_in_steps(*head) for head in each_head]).view(query.shape)
-    else:
-        seen = functional.scaled_dot_product_attention(query, key, value)
-    return seen.transpose(1, 2).flatten(2)
 
 
-def _attend_in_steps(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
-    key, value = key * key.shape[1] ** -0.5, value.contiguous()
-    steps = query.split(_QUERIES_AT_ONCE)
-    return torch.cat([(step @ key.T).softmax(dim=1) @ value for step in steps])
+def standardised(pixels: Tensor) -> Tensor:
+    """From uint8 (h, w, 3) to (1, 3, h, w), as both models were trained to see pictures."""
+    mean, deviation = torch.tensor([_MEAN, _DEVIATION]) * 255
+    return ((pixels.float() - mean) / deviation).permute(2, 0, 1)[None]
 
 
 def to_windows(picture: Tensor, side: int) -> Tensor:

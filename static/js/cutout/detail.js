@@ -1,0 +1,44 @@
+// The full-size pixels of what is in sight, once that is shown larger than its preview.
+import { showError } from "../lib/feedback.js";
+import { latestOnly } from "../lib/http.js";
+import { loadPicture, showPicture } from "../lib/pictures.js";
+import { api, frame, size } from "../studio/elements.js";
+import { showsOtherLayout, showsResult } from "./result.js";
+import { cornersInView, placeAt, zoomFactor } from "./viewport.js";
+
+const ofPhoto = document.getElementById("detail");
+const ofResult = document.getElementById("result-detail");
+const nextSignal = latestOnly();
+
+function addressOf(box) {
+  const query = (name, values) => values.map((value) => `${name}=${value}`).join("&");
+  if (!showsResult()) return `${api}/preview?${query("box", box)}`;
+  const shares = box.map((side, index) => side / (index % 2 ? size.height : size.width));
+  return `${api}/exports/composite/detail?${query("part", shares)}`;
+}
+
+async function load() {
+  const signal = nextSignal();
+  const isWhole = zoomFactor() === 1;
+  for (const one of [ofPhoto, ofResult]) one.hidden ||= isWhole;
+  const hasMore = size.width > document.getElementById("picture").naturalWidth;
+  if (isWhole || !(hasMore || showsOtherLayout())) return;
+  const detail = showsResult() ? ofResult : ofPhoto;
+  const [[left, top], last] = cornersInView();
+  const [right, bottom] = last.map((at) => at + 1);
+  try {
+    showPicture(detail, await loadPicture(addressOf([left, top, right, bottom]), signal));
+    placeAt(detail, [left - 0.5, top - 0.5]);
+    detail.style.width = `${(100 * (right - left)) / size.width}%`;
+    detail.style.height = `${(100 * (bottom - top)) / size.height}%`;
+    detail.hidden = false;
+  } catch (error) {
+    showError(frame, error);
+  }
+}
+
+frame.addEventListener("rested", load);
+document.addEventListener("composite-shown", () => {
+  ofResult.hidden = true;
+  if (showsResult()) load();
+});

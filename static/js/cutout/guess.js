@@ -1,0 +1,30 @@
+// The automatic guess, and saying how far it can be trusted.
+import { allSaved } from "../lib/saving.js";
+import { selection } from "../studio/selection.js";
+import { isDownloaded } from "./model.js";
+import { show } from "./result.js";
+
+let hadFinder = isDownloaded("findsSubjects");
+
+export async function guessIfNew() {
+  if (selection.state?.begun === false) await selection.apply({ action: "guess" });
+}
+
+/** Once the finder arrives, it replaces a guess by colour that nobody has touched. */
+async function improveGuess() {
+  if (hadFinder || !isDownloaded("findsSubjects")) return;
+  hadFinder = true;
+  await allSaved();
+  const { guess, can_redo } = selection.state ?? {};
+  if (guess?.by === "colour" && !can_redo) selection.apply({ action: "guess" });
+}
+
+selection.addEventListener("saved", () => {
+  const { guess } = selection.state;
+  document.getElementById("guess-in-doubt").hidden = !guess?.doubtful;
+  document.getElementById("guess-by-colour").hidden = guess?.by !== "colour";
+  // The thing to click may be among what was removed.
+  if (guess?.doubtful || guess?.by === "colour") show("before");
+  else if (guess) show("after");
+});
+document.addEventListener("htmx:after:swap", improveGuess);

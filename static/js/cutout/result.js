@@ -1,0 +1,59 @@
+// The large view's two sides: the photo with its selection, and the finished picture.
+import { setAspect } from "../lib/pictures.js";
+import { chosen, frame, size, studio } from "../studio/elements.js";
+import { HOVERED, Overlay } from "../studio/overlay.js";
+import { selection } from "../studio/selection.js";
+
+const composite = document.getElementById("composite");
+const result = document.getElementById("result");
+const pending = new Overlay(document.getElementById("pending-layer"), HOVERED);
+let shown = null; // the mask that the result was made from, and whether it was laid out anew
+
+export const showsResult = () => studio.dataset.showing !== "photo";
+/** On a picture of another shape, a place in the result is not that place in the photo. */
+export const showsOtherLayout = () => studio.dataset.showing === "other layout";
+
+export function show(side) {
+  studio.querySelector(`[name="showing"][value="${side}"]`).checked = true;
+  studio.dispatchEvent(new Event("change"));
+}
+
+function arrange() {
+  const after = shown && !selection.isEmpty && chosen("showing") === "after";
+  const showing = after ? (shown.moved ? "other layout" : "result") : "photo";
+  setAspect(frame, showing === "other layout" ? shown.aspect : size.width / size.height);
+  if (showing === studio.dataset.showing) return;
+  studio.dataset.showing = showing;
+  frame.dispatchEvent(new Event("side-changed"));
+}
+
+/** Soft edges take a moment, so what a click has changed is marked until they arrive. */
+function markChange() {
+  const { width, height } = selection.state.screen;
+  if (studio.dataset.showing !== "result") return pending.clear();
+  const changed = new Uint8Array(selection.mask);
+  for (let index = 0; index < changed.length; index++) changed[index] ^= shown.mask[index];
+  pending.paint(changed, width, height);
+}
+
+document.addEventListener("composite-shown", ({ detail: picture }) => {
+  const onPicture = /^(sample|image):/.test(chosen("background"));
+  shown = picture && {
+    mask: selection.mask,
+    moved: onPicture && chosen("frame") === "background",
+    aspect: picture.naturalWidth / picture.naturalHeight,
+  };
+  if (picture) result.src = composite.src;
+  pending.clear();
+  arrange();
+});
+selection.addEventListener("change", () => {
+  arrange();
+  markChange();
+});
+studio.addEventListener("change", ({ target }) => {
+  // Whoever chooses a background or a finish wants to see it.
+  if (target.closest("#backgrounds, #finish") || target.value === "refine") show("after");
+  arrange();
+});
+arrange();
