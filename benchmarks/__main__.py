@@ -10,6 +10,7 @@ SUITES = (
     "waits",
     "studio",
     "subject",
+    "batch",
     "clicks",
     "matting",
     "alpha",
@@ -22,6 +23,7 @@ SUITES = (
 # These need PyTorch, so they run only when named.
 LEARNED_SUITES = {
     "learned": ("learned", "run"),
+    "learned-clicks": ("learned", "clicks"),
     "learned-speed": ("learned", "speed"),
 }
 KNOWN = {name: (name, "run") for name in SUITES} | LEARNED_SUITES

@@ -1,7 +1,7 @@
 """The peak memory of a server's process."""
 
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import psutil
 
@@ -13,8 +13,9 @@ def peak_memory(server):
 
     def watch():
         nonlocal peak
-        while not done.wait(0.02):
-            peak = max(peak, process.memory_info().rss)
+        with suppress(psutil.NoSuchProcess):
+            while not done.wait(0.02):
+                peak = max(peak, process.memory_info().rss)
 
     threading.Thread(target=watch, daemon=True).start()
     try:

@@ -16,12 +16,14 @@ PAGES = [
     "/studio/{image_id}?mode=cutout",
     "/studio/{image_id}/pins",
     "/compose/{composition_id}",
+    "/batch/{batch_id}",
     "/nowhere",
 ]
 # A page, and the button that opens a dialog or menu on it.
 OPENED = [
     ("/", "Delete secret-name.png"),
     ("/", "Delete secret-name"),
+    ("/", "Rename secret-name"),
     ("/studio/{image_id}?mode=cutout", "Save"),
     ("/studio/{image_id}?mode=segment", "Other files"),
     ("/studio/{image_id}?mode=segment", "Homework"),

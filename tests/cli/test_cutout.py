@@ -11,6 +11,7 @@ from PIL import Image
 
 import grabcat
 from grabcat.cli import main
+from grabcat.selection.finders import FINDERS
 from tests.pictures import noise, squares, to_bytes, zipped
 from tests.scoring.datasets import tiny_dataset
 
@@ -102,3 +103,38 @@ def test_a_piped_dataset_and_a_table_in_an_old_code_page():
     assert b" x0.5 " in run(
         "evaluate - --resize 0.5", zipped(tiny_dataset()), PYTHONIOENCODING="cp437"
     )
+
+
+def test_a_folder_in_another_format_as_masks_and_without_what_is_done(tmp_path):
+    photos, results = tmp_path / "photos", tmp_path / "results"
+    (photos / "inner").mkdir(parents=True)
+    for name in ("a.png", "inner/b.png"):
+        (photos / name).write_bytes(to_bytes(squares()))
+
+    def cut(*options):
+        result = CliRunner().invoke(main, ["cutout", str(photos), "-o", str(results), *options])
+        assert result.exit_code == 0, result.output
+        return result.stderr
+
+    cut("--format", "jpg", "--canvas", "80x50", "--margin", "0.1")
+    assert grabcat.read_image(results / "inner/b.jpg").shape == (50, 80, 3)
+    cut("--mask")
+    assert set(np.unique(grabcat.read_image(results / "a.png"))) == {0, 255}
+    (results / "inner/b.png").unlink()
+    assert "1 of 2 photos were done already" in cut("--skip-done")
+    assert [grabcat.read_image(results / name).shape[2] for name in ("a.png", "inner/b.png")] == [
+        3,
+        4,
+    ]
+
+
+def test_doubtful_photos_are_named(tmp_path):
+    def unsure(photo):
+        return np.ones(photo.size.shape, bool), True
+
+    FINDERS["colour"] = FINDERS["colour"]._replace(guess=unsure)
+    for name, pixels in [("clear.png", squares()), ("unclear.png", noise(30, 30))]:
+        (tmp_path / name).write_bytes(to_bytes(pixels))
+    options = ["cutout", str(tmp_path), "-o", str(tmp_path / "out"), "--model", "colour"]
+    first, last = CliRunner().invoke(main, options).stderr.splitlines()[-2:]
+    assert "unclear.png: The subject is not clear" in first and "Check the 1 whose" in last

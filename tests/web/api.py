@@ -46,6 +46,11 @@ async def furnish(client, name="secret-name", photo=None):
     figure = await send("POST", f"{image}/figures", json={"kind": "successful", "note": name})
     await send("PUT", "/api/answers/name", json={"text": name})
 
+    batch = f"batch-{made['id']}"
+    await send("POST", f"/api/batches/{batch}/images", files={"file": (f"{name}.jpg", photo)})
+    while "waiting" in (await send("GET", f"/api/batches/{batch}")).text:
+        await asyncio.sleep(0.02)
+
     mask = to_bytes(where(squares(), RED), exif=Image.open(io.BytesIO(photo)).getexif())
     pair = {"imgs/a.png": photo, "gt/a.png": mask}
     added = await send("POST", "/api/datasets", files={"file": (f"{name}.zip", zipped(pair))})
@@ -59,6 +64,7 @@ async def furnish(client, name="secret-name", photo=None):
         "item_id": image[-24:],
         "pin_id": re.search(r"/pins/(\w+)", (await send("GET", pins)).text)[1],
         "composition_id": made["id"],
+        "batch_id": batch,
         "layer_id": made["layers"][0]["id"],
         "figure_id": figure.json()["id"],
         "dataset_id": dataset[-24:],

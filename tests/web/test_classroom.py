@@ -174,7 +174,8 @@ async def test_every_route_keeps_a_workspace_from_the_others(app, join, teacher,
                 query = lab if "/lab" in path else {"view": "mean"}
                 response = await intruder.request(method, url, params=query, json=BODIES.get(path))
                 assert "secret-name" not in response.text, path
-                if foreign or "/lab" in path:
+                # A batch's name is the client's own, so posting to it begins another batch.
+                if (foreign and not path.endswith("{batch_id}/images")) or "/lab" in path:
                     assert response.status_code in (403, 404), (method, path, response.text)
         for method, url, body in [
             ("POST", "/api/compositions", {"image": image}),

@@ -106,7 +106,10 @@ async def test_deleting_a_photos_copies_spares_a_composition_that_does_not_show_
     other, before = await upload(client, squares()), files_in(tmp_path)
     added = (await call(client, "POST", f"{url}/layers", {"image": other[-24:]}))["layers"][-1]
     await call(client, "DELETE", f"{url}/layers/{added['id']}")
-    assert "Undo can bring a copy back" in (await client.get(f"/library/{other[-24:]}/delete")).text
+    assert (
+        "Undo can bring a copy back"
+        in (await client.get(f"/library/delete?image={other[-24:]}")).text
+    )
     await client.delete(f"{other}?made=true")
     assert not (await call(client, "GET", url))["can_undo"]
     assert files_in(tmp_path) == before - {other[-24:]}

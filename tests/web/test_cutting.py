@@ -64,7 +64,7 @@ async def test_a_composition_owns_just_what_it_shows(client, image, tmp_path):
     url = f"/api/compositions/{made['id']}"
     before = (await client.get(f"{url}/export")).content
     assert before == (await client.get(f"{image}/exports/composite")).content
-    assert "squares" in (await client.get(f"/library/{backdrop[-24:]}/delete")).text
+    assert "squares" in (await client.get(f"/library/delete?image={backdrop[-24:]}")).text
 
     for source in (image, backdrop):
         await client.delete(source)

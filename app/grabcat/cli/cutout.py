@@ -1,18 +1,20 @@
 """`grabcat cutout`."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
 
-from grabcat.cli.options import model_dir_option
+from grabcat.cli.options import Command, model_dir_option
 from grabcat.cli.output import (
+    STANDARD,
+    FileId,
     check_output,
     explaining_compiles,
     file_ids,
@@ -21,22 +23,20 @@ from grabcat.cli.output import (
     tell,
 )
 from grabcat.cli.targets import targets_for
-from grabcat.compose.background import BLUR
-from grabcat.compose.composite import checked_colour, is_colour
-from grabcat.compose.finish import Finish
-from grabcat.compose.scene import Outline
+from grabcat.compose.finish import LOOKS, Finish
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.read import pixel_count
+from grabcat.imaging.write import SUFFIXES
 from grabcat.models.weights import DINOV2, SAM, ModelError, Weights, require_weights
-from grabcat.runtime.arrays import Pixels
 from grabcat.runtime.assets import ModelSource
-from grabcat.runtime.errors import GrabCatError
+from grabcat.runtime.errors import GrabCatError, InputError
 from grabcat.runtime.parallel import as_finished
 from grabcat.runtime.scheduler import Priority, Scheduler
 from grabcat.selection.finders import BEST_FINDER, FINDERS, OFFLINE_FINDER
 from grabcat.selection.guessing import guess_subject
 from grabcat.selection.hints import Hint
 from grabcat.selection.selector import Selector
+from grabcat.studio.cut_out import chosen_finish, finished
 
 # Photos are cut out side by side as far as they fit in this.
 _MEMORY, _BYTES_PER_PIXEL = 2 * 2**30, 30
@@ -58,20 +58,45 @@ def _points(
         raise click.BadParameter("a point is two whole numbers, such as 120,85.") from None
 
 
+def _finish_option(flag: str, **options: Any) -> Callable[[Command], Command]:
+    field = Finish.model_fields[flag.split("/")[0].removeprefix("--").replace("-", "_")]
+    return click.option(flag, default=None, help=field.description, **options)
+
+
 @click.command()
 @click.argument("images", nargs=-1, required=True, type=Path, metavar="IMAGE...")
 @click.option("-o", "--output", required=True, help="A file; for several photos, a folder.")
 @click.option("--keep", multiple=True, callback=_points, metavar="X,Y", help="A point to keep.")
 @click.option("--exclude", multiple=True, callback=_points, metavar="X,Y", help="One to remove.")
-@click.option("--background", metavar="IMAGE", help="A picture, a colour such as #fff, or blur.")
-@click.option("--edges", type=click.Choice(["soft", "hard"]), default="soft", show_default=True)
+@click.option(
+    "--look", type=click.Choice(list(LOOKS)), default="plain", help="Sets the options below."
+)
+@click.option(
+    "--background", metavar="IMAGE", help="A picture, a colour such as #fff, blur or none."
+)
+@click.option("--edges", type=click.Choice(["soft", "hard"]), help="[default: soft]")
 @click.option(
     "--frame",
     type=click.Choice(["background", "photo"]),
-    default="background",
-    show_default=True,
-    help="Whose shape the result takes on a picture.",
+    help="Whose shape the result takes on a picture.  [default: background]",
 )
+@_finish_option("--canvas", metavar="1000x800|4:5|subject")
+@_finish_option("--margin", type=float)
+@_finish_option("--portrait/--no-portrait")
+@_finish_option("--round/--no-round")
+@_finish_option("--shadow/--no-shadow")
+@_finish_option("--outline", type=float)
+@_finish_option("--outline-colour", metavar="COLOUR")
+@_finish_option("--zoom", type=float)
+@_finish_option("--shift", type=(float, float))
+@click.option("--mask", "as_mask", is_flag=True, help="Save the black and white mask instead.")
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(["png", "jpg", "webp"]),
+    help="For a folder or standard output.  [default: png]",
+)
+@click.option("--skip-done", is_flag=True, help="Leave out photos whose result is there already.")
 @click.option(
     "--model",
     type=click.Choice(list(FINDERS)),
@@ -84,20 +109,34 @@ def cutout(
     output: str,
     keep: list[tuple[int, int]],
     exclude: list[tuple[int, int]],
+    look: str,
     background: str | None,
+    as_mask: bool,
+    format_name: str | None,
+    skip_done: bool,
     model: str | None,
     models: ModelSource,
-    **finish_fields: str,
+    **finish_fields: object,
 ) -> None:
     """Cut the subject out of each IMAGE, or of each photo in a folder and its sub-folders.
 
     Without --keep, the subject is guessed. A - stands for standard input or output.
     """
-    finish, backdrop = Finish.model_validate(finish_fields), _read_background(background)
+    given = {name: value for name, value in finish_fields.items() if value is not None}
+    picture = read_input(STANDARD).pixels if background == "-" else background or None
+    finish, backdrop = chosen_finish(look, given, picture)
     hints = [Hint([point], True) for point in keep] + [Hint([point], False) for point in exclude]
-    targets = targets_for(images, output)
-    guesser, clicker = _finders(model, models, guessing=not keep, clicking=bool(hints))
+    suffix = f".{format_name or 'png'}"
+    targets = targets_for(images, output, suffix)
+    for target in targets.values() if format_name else []:
+        if target != STANDARD and SUFFIXES.get(target.suffix.lower()) != SUFFIXES[suffix]:
+            raise InputError(f"With --format {format_name}, the output's name ends in {suffix}.")
     inputs = file_ids([*targets, Path(background or "")])
+    if skip_done and (done := _done(targets, inputs)):
+        tell([f"{len(done)} of {len(targets)} photos were done already."])
+        if not (targets := {one: targets[one] for one in targets if one not in done}):
+            return
+    guesser, clicker = _finders(model, models, guessing=not keep, clicking=bool(hints))
 
     def cut(source: Path) -> _Outcome:
         try:
@@ -110,10 +149,8 @@ def cutout(
                 notices = [*notices, *filter(None, [guess.excuse])]
             if hints:
                 Selector(photo, clicker).spread_each(mask, hints)
-            result = finish.cut(pixels, mask)
-            if backdrop is not None:
-                result = finish.stage(pixels, result, Outline.of(mask), backdrop).draw()
-            save_picture(result, targets[source], dpi)
+            result = mask * np.uint8(255) if as_mask else finished(pixels, mask, finish, backdrop)
+            save_picture(result, targets[source], dpi, suffix)
             return _Outcome(True, notices, doubtful=bool(guess and guess.doubtful))
         except GrabCatError as error:
             return _Outcome(False, [str(error)])
@@ -126,9 +163,9 @@ def cutout(
                 partial(cut, source), memory=_memory_for(source), priority=Priority.BATCH
             )
 
-        finished = as_finished(submit, targets)
+        each = as_finished(submit, targets)
         with click.progressbar(
-            finished, len(targets), file=sys.stderr, hidden=hidden, show_pos=True
+            each, len(targets), file=sys.stderr, hidden=hidden, show_pos=True
         ) as bar:
             outcomes = dict(bar)
     tell(f"{source}: {text}" for source in targets for text in outcomes[source].messages)
@@ -168,10 +205,13 @@ def _finders(
     return finder(DINOV2, guessing, False), finder(SAM, clicking, insisting=bool(asked))
 
 
-def _read_background(text: str | None) -> Pixels | str | None:
-    if not text or text == BLUR:
-        return text or None
-    if text == "-" or not is_colour(text):
-        return read_input(Path(text)).pixels
-    checked_colour(text)
-    return text
+def _done(targets: dict[Path, Path], inputs: set[FileId]) -> set[Path]:
+    """Results are written whole, so one that is no older than its photo is done."""
+    return {
+        source
+        for source, target in targets.items()
+        if STANDARD not in (source, target)
+        and source.is_file()
+        and file_ids([target]) - inputs
+        and target.stat().st_mtime >= source.stat().st_mtime
+    }

@@ -53,8 +53,10 @@ def check_output(output: Path, inputs: set[FileId], suffixes: Iterable[str] = SU
         raise InputError(f"{output} is an input, and would be overwritten. Choose another name.")
 
 
-def save_picture(picture: Picture, output: Path, dpi: Dpi | None) -> None:
-    save_bytes(encode(picture, SUFFIXES[suffix_of(output)], dpi).content, output)
+def save_picture(picture: Picture, output: Path, dpi: Dpi | None, piped: str = ".png") -> None:
+    """`piped` is the suffix that standard output is taken to have."""
+    suffix = piped if output == STANDARD else suffix_of(output)
+    save_bytes(encode(picture, SUFFIXES[suffix], dpi).content, output)
 
 
 def save_bytes(content: bytes, output: Path) -> None:

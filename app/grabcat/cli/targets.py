@@ -1,18 +1,16 @@
 """Which photos a command is given, and where the result of each goes."""
 
-import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from grabcat.cli.output import STANDARD, make_folder
-from grabcat.imaging.folders import file_name, files_under
+from grabcat.imaging.folders import files_under, unique_names
 from grabcat.imaging.read import image_suffixes
 from grabcat.imaging.write import SUFFIXES
 from grabcat.runtime.errors import InputError
 
 
-def targets_for(images: Sequence[Path], output: str) -> dict[Path, Path]:
+def targets_for(images: Sequence[Path], output: str, suffix: str) -> dict[Path, Path]:
     """A folder's sub-folders are mirrored in the output."""
     target = Path(output)
     names: dict[Path, Path] = {}
@@ -27,17 +25,8 @@ def targets_for(images: Sequence[Path], output: str) -> dict[Path, Path]:
         raise InputError(f"For several photos the output must be a folder, not {target}.")
     for folder in {name.parent for name in names.values()}:
         make_folder(target / folder)
-    # cat.jpg and cat.png must not both become cat.png.
-    copies: Counter[str] = Counter()
-    targets = {}
-    for source, name in names.items():
-        first = unique = name.with_name(file_name(name.stem, ".png"))
-        while copies[_as_compared(unique)]:
-            copies[_as_compared(first)] += 1
-            unique = name.with_name(file_name(name.stem, f"-{copies[_as_compared(first)]}.png"))
-        copies[_as_compared(unique)] += 1
-        targets[source] = target / unique
-    return targets
+    unique = unique_names(names.values(), suffix)
+    return {source: target / name for source, name in zip(names, unique, strict=True)}
 
 
 def _photos_in(path: Path, skipped: Path) -> dict[Path, Path]:
@@ -48,8 +37,3 @@ def _photos_in(path: Path, skipped: Path) -> dict[Path, Path]:
         file for file in files_under(path, skipped) if file.suffix.lower() in image_suffixes()
     )
     return {photo: photo.relative_to(path) for photo in photos}
-
-
-def _as_compared(name: Path) -> str:
-    """Windows ignores case, and a Mac also how an accent is written."""
-    return unicodedata.normalize("NFC", str(name)).casefold()

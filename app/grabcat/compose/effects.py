@@ -1,15 +1,15 @@
-"""Making a cut-out belong in its new scene: its light, its shadow, or its own photo blurred."""
+"""Making a cut-out belong in its new scene: its light, shadow, outline and background."""
 
 from typing import cast
 
 import cv2
 import numpy as np
 
-from grabcat.compose.composite import lay_over
-from grabcat.imaging.pixels import Size, has_alpha
+from grabcat.compose.composite import checked_colour, lay_over
+from grabcat.imaging.pixels import Size, as_rgba, has_alpha, in_bands
 from grabcat.imaging.resize import resize_nearest, resize_smoothly
 from grabcat.imaging.smoothing import blur, local_mean
-from grabcat.runtime.arrays import Pixels
+from grabcat.runtime.arrays import Floats, Mask, Pixels
 
 Light = tuple[float, float, float]
 
@@ -54,12 +54,72 @@ def with_shadow(cutout: Pixels) -> Pixels:
     shape = cv2.resize(padded[..., 3], small, interpolation=cv2.INTER_AREA) * np.float32(1 / 255)
     unit = max(small) / 100
     feet = small.height * (1 - margin / size.height)
+    top = small.height * margin / size.height
+    lowness = ((np.arange(small.height, dtype=np.float32) - top) / (feet - top)).clip(0, 1)[:, None]
     halo = cv2.warpAffine(shape, np.array([[1, 0, 0], [0, 1, 1.5 * unit]]), small)
-    pool = cv2.warpAffine(shape, np.array([[1, 0, 0], [0, 0.2, 0.8 * feet + 2 * unit]]), small)
-    darkness = 1 - (1 - 0.22 * blur(halo, 2.5 * unit)) * (1 - 0.5 * blur(pool, 2 * unit))
+    # What is near the ground darkens it most, and most sharply.
+    contact = cv2.warpAffine(shape * lowness**10, np.array([[1, 0, 0], [0, 1, 0.7 * unit]]), small)
+    squash = np.array([[1.15, 0, -0.075 * small.width], [0, 0.3, 0.7 * feet + 1.5 * unit]])
+    pool = cv2.warpAffine(shape * lowness**2, squash, small)
+    layers = (
+        0.06 * blur(halo, 2.5 * unit),
+        0.5 * blur(pool, 2.2 * unit),
+        0.6 * blur(contact, 0.7 * unit),
+    )
+    darkness = 1 - np.prod(1 - np.array(layers), axis=0)
     shadow = np.zeros_like(padded)
     shadow[..., 3] = cv2.resize((darkness * 255).astype(np.uint8), size)
     return lay_over(padded, shadow)
+
+
+def with_outline(cutout: Pixels, rim: int, colour: str) -> Pixels:
+    """The cut-out on a die-cut sticker, `rim` pixels larger all round.
+
+    The shape is grown well beyond the rim and shrunk back, which bridges its notches.
+    """
+    padded = np.pad(cutout, ((rim, rim), (rim, rim), (0, 0)))
+    size = Size.of(padded)
+    small = size.within(700)
+    unit = max(size) / max(small)
+    reach, room = 2.5 * rim / unit, round(2 * rim / unit) + 3
+    shape = np.pad(cv2.resize(padded[..., 3], small, interpolation=cv2.INTER_AREA) > 100, room)
+    grown = _depths(~shape) <= reach
+    grown |= ~_open_air(grown, smallest=(3 * reach) ** 2)
+    depths = blur(_depths(grown), max(0.7, 0.25 * rim / unit))[room:-room, room:-room]
+    inside = (depths - reach) * unit + rim  # in pixels, from the sticker's edge
+    sticker = np.empty_like(padded)
+    sticker[..., :3] = checked_colour(colour)[:3]
+    sticker[..., 3] = cv2.resize(inside, size).clip(0, 1) * 255
+    return lay_over(padded, sticker)
+
+
+def _depths(area: Mask) -> Floats:
+    return np.asarray(
+        cv2.distanceTransform(area.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    )
+
+
+def _open_air(shape: Mask, smallest: float) -> Mask:
+    """What lies round the shape, and its holes of at least this area."""
+    outside = np.pad(~shape, 1, constant_values=True).view(np.uint8)
+    _, parts, statistics, _ = cv2.connectedComponentsWithStats(outside, connectivity=4)
+    is_open = statistics[:, cv2.CC_STAT_AREA] >= smallest
+    is_open[[0, parts[0, 0]]] = False, True
+    return np.asarray(is_open[np.asarray(parts, np.int32)][1:-1, 1:-1])
+
+
+def cut_round(picture: Pixels) -> Pixels:
+    """RGBA, transparent outside the ellipse that touches its sides."""
+    rgba, size = as_rgba(picture), Size.of(picture)
+    across, down = ((np.arange(n, dtype=np.float32) + 0.5) / n * 2 - 1 for n in size)
+
+    def cut_band(rows: slice) -> None:
+        inside = ((1 - np.hypot(across, down[rows, None])) * min(size) / 2 + 0.5).clip(0, 1)
+        rgba[rows, :, 3] = np.rint(rgba[rows, :, 3] * inside)
+        rgba[rows][rgba[rows, :, 3] == 0] = 0
+
+    in_bands(size, cut_band)
+    return rgba
 
 
 def blurred_without(pixels: Pixels, cutout: Pixels) -> Pixels:

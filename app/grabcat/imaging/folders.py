@@ -1,8 +1,10 @@
 """Finding the files in a folder, and naming new ones."""
 
 import os
-from collections.abc import Iterator
-from pathlib import Path
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePath, PurePosixPath
 
 from grabcat.runtime.errors import InputError
 
@@ -38,3 +40,29 @@ def file_name(stem: str, ending: str, spare: int = 0) -> str:
     while len(stem.encode(errors="replace")) > room:
         stem = stem[: min(len(stem) - 1, room)]
     return stem + ending
+
+
+def unique_names(names: Iterable[PurePath], suffix: str) -> Iterator[PurePath]:
+    """Each with the new suffix. cat.jpg and cat.png must not both become cat.png."""
+    copies: Counter[str] = Counter()
+    for name in names:
+        first = unique = name.with_name(file_name(name.stem, suffix))
+        while copies[_as_compared(unique)]:
+            copies[_as_compared(first)] += 1
+            unique = name.with_name(file_name(name.stem, f"-{copies[_as_compared(first)]}{suffix}"))
+        copies[_as_compared(unique)] += 1
+        yield unique
+
+
+def _as_compared(name: PurePath) -> str:
+    """Windows ignores case, and a Mac also how an accent is written."""
+    return unicodedata.normalize("NFC", str(name)).casefold()
+
+
+def safe_stem(name: str) -> str:
+    """Of a name that a user gave, for a download: letters, numbers and marks of any script."""
+    stem = "".join(
+        one if unicodedata.category(one)[0] in "LMN" or one in " .()-\u200c\u200d" else "_"
+        for one in unicodedata.normalize("NFC", PurePosixPath(name).stem)
+    )
+    return stem.strip(". ") or "photo"

@@ -10,12 +10,13 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict
 
 from grabcat.compose.background import Background, BackgroundField
+from grabcat.compose.canvas import Canvas
 from grabcat.compose.effects import Light
 from grabcat.compose.scene import Placement, full_size
 from grabcat.imaging.headers import Dpi
 from grabcat.imaging.pixels import Size
 from grabcat.runtime.errors import NotFoundError
-from grabcat.store.database import new_id
+from grabcat.store.database import new_id, storable_name
 from grabcat.store.files import delete_files
 from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage
@@ -35,10 +36,16 @@ class Arrangement(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    frame: Size
+    frame: Size  # the background's shape, which the canvas takes unless one is chosen
+    canvas: str | None = None
+    round: bool = False
     background: BackgroundField
     background_file: str | None
     layers: dict[str, Placement]  # by id, from back to front
+
+    @property
+    def surface(self) -> Canvas:
+        return Canvas.parse(self.canvas) if self.canvas else Canvas(self.frame, exact=False)
 
     def changed(self, **fields: object) -> "Arrangement":
         return self.model_copy(update=fields)
@@ -81,6 +88,7 @@ class Composition:
     workspace: Workspace
     id: str
     name: str
+    created: str | None  # in UTC; not known for those of format 1
     position: Position
     can_undo: bool
     arrangement: Arrangement
@@ -94,7 +102,7 @@ class Composition:
     @property
     def full_size(self) -> Size:
         heights = [(layer.height, layer.placement) for layer in self.layers]
-        return full_size(self.arrangement.frame, heights)
+        return full_size(self.arrangement.surface, heights)
 
     @property
     def dpi(self) -> Dpi | None:
@@ -125,6 +133,10 @@ class Composition:
             if placement := Arrangement.model_validate_json(text).layers.get(layer_id):
                 return placement
         return None
+
+    def rename(self, name: str) -> None:
+        sql = "UPDATE compositions SET name = ? WHERE id = ?"
+        self.workspace.database.write(sql, storable_name(name), self.id)
 
     def reloaded(self) -> "Composition":
         return get_composition(self.workspace, self.id)
@@ -187,7 +199,8 @@ def insert_composition(
 ) -> str:
     database, composition_id = workspace.database, new_id()
     with database.transaction():
-        sql = "INSERT INTO compositions (id, workspace, name) VALUES (?, ?, ?)"
+        sql = """INSERT INTO compositions (id, workspace, name, created)
+            VALUES (?, ?, ?, CURRENT_TIMESTAMP)"""
         database.write(sql, composition_id, workspace.id, name)
         sql = "INSERT INTO composition_steps VALUES (?, 0, ?)"
         database.write(sql, composition_id, first.model_dump_json())
@@ -228,17 +241,23 @@ def made_from(image: StoredImage) -> list[Composition]:
     )
 
 
+def begun_from(image: StoredImage) -> Composition | None:
+    """The newest one whose first layer came from this photo, and that still shows it."""
+    first = "(SELECT source FROM layers WHERE composition = compositions.id ORDER BY rowid LIMIT 1)"
+    found = _select(image.workspace, f"{first} = ?", image.id)
+    return next((composition for composition in found if composition.shows(image)), None)
+
+
 def _select(workspace: Workspace, condition: str, *values: str) -> list[Composition]:
-    sql = (
-        f"SELECT id, name FROM compositions WHERE workspace = ? AND {condition} ORDER BY rowid DESC"
-    )
+    sql = f"""SELECT id, name, created FROM compositions
+        WHERE workspace = ? AND {condition} ORDER BY rowid DESC"""
     with workspace.database.snapshot():
         return [
             _load(workspace, *row) for row in workspace.database.rows(sql, workspace.id, *values)
         ]
 
 
-def _load(workspace: Workspace, composition_id: str, name: str) -> Composition:
+def _load(workspace: Workspace, composition_id: str, name: str, created: str | None) -> Composition:
     def rows(table: str, condition: str = "TRUE", *values: object) -> list[sqlite3.Row]:
         sql = f"SELECT * FROM {table} WHERE composition = ? AND {condition}"
         return workspace.database.rows(sql, composition_id, *values)
@@ -258,5 +277,13 @@ def _load(workspace: Workspace, composition_id: str, name: str) -> Composition:
         for row in rows("composition_backgrounds")
     ]
     return Composition(
-        workspace, composition_id, name, position, bool(earlier), arrangement, layers, backgrounds
+        workspace,
+        composition_id,
+        name,
+        created,
+        position,
+        bool(earlier),
+        arrangement,
+        layers,
+        backgrounds,
     )

@@ -18,7 +18,7 @@ from grabcat.store.revisions import UNCONDITIONAL, Precondition
 ImageRole = Literal["photo", "background"]
 
 _SELECT = """SELECT id, role, name, width, height, notices, settings, background, finish,
-    choices_revision FROM images WHERE workspace = ?"""
+    choices_revision, batch, created FROM images WHERE workspace = ?"""
 _NOT_FOUND = "That photo is not in your library. It may have been deleted."
 
 
@@ -29,6 +29,7 @@ class NewImage(NamedTuple):
     notices: list[str]
     thumbnail: Encoded
     copy_of: str | None
+    batch: str | None
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class StoredImage:
     background: Background
     finish: Finish
     choices_revision: int  # of the three fields above
+    batch: str | None  # shared by photos that were added together
+    created: str  # in UTC
 
     @property
     def settings(self) -> Settings:
@@ -67,6 +70,10 @@ class StoredImage:
                 get_image(self.workspace, background.value)
             self._save("background", str(background), precondition)
 
+    def rename(self, name: str) -> None:
+        sql = "UPDATE images SET name = ? WHERE id = ?"
+        self.workspace.database.write(sql, storable_name(name), self.id)
+
     def delete(self) -> None:
         delete_files(self.workspace, "SELECT ?", self.id)
 
@@ -85,9 +92,10 @@ def insert_image(
     with adding_file(workspace, file) as image_id:
         workspace.database.write(
             """INSERT INTO images (id, workspace, role, name, width, height, notices, copy_of,
-                settings, thumbnail, thumbnail_type) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                batch, settings, thumbnail, thumbnail_type)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             *(image_id, workspace.id, new.role, storable_name(new.name), *new.size),
-            *(json.dumps(new.notices), new.copy_of, DEFAULT_SETTINGS.model_dump_json()),
+            *(json.dumps(new.notices), new.copy_of, new.batch, DEFAULT_SETTINGS.model_dump_json()),
             *new.thumbnail,
         )
         precondition.record(workspace.database, image_id)
@@ -109,6 +117,11 @@ def list_images(workspace: Workspace, role: ImageRole) -> list[StoredImage]:
     return _select(workspace, "role", role)
 
 
+def photos_in(workspace: Workspace, batch: str) -> list[StoredImage]:
+    """In the order in which they were added."""
+    return _select(workspace, "batch", batch)[::-1]
+
+
 def photos_on(background: StoredImage) -> list[StoredImage]:
     return _select(background.workspace, "background", str(Background("image", background.id)))
 
@@ -127,6 +140,8 @@ def _select(workspace: Workspace, column: str, value: str) -> list[StoredImage]:
             background=Background.parse(row["background"]),
             finish=Finish.model_validate_json(row["finish"]),
             choices_revision=row["choices_revision"],
+            batch=row["batch"],
+            created=row["created"],
         )
         for row in workspace.database.rows(sql, workspace.id, value)
     ]

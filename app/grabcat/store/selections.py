@@ -4,16 +4,20 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from grabcat.segmentation.settings import Settings
 from grabcat.store.database import Database
+from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage
 from grabcat.store.quota import check_room
 from grabcat.store.revisions import Position, Precondition, UndoStack
 
 MOST_STEPS = 2000
 SELECTION_STEPS = UndoStack("The selection", "images", "selection_steps", "image")
+
+_BEGUN = """SELECT 1 FROM selection_steps
+    WHERE image = {} AND json_extract(operation, '$.action') != 'split' LIMIT 1"""
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,23 @@ def selection_revision(image: StoredImage) -> int:
 
 def has_begun(image: StoredImage) -> bool:
     """Whether anything has ever been selected or cleared."""
-    sql = """SELECT 1 FROM selection_steps
-        WHERE image = ? AND json_extract(operation, '$.action') != 'split' LIMIT 1"""
-    return bool(image.workspace.database.value(sql, image.id))
+    return bool(image.workspace.database.value(_BEGUN.format("?"), image.id))
+
+
+class Progress(NamedTuple):
+    """How far the work on a photo's selection has come."""
+
+    revision: int
+    begun: bool
+    last_step: dict[str, Any]  # the one in force; empty if there is none
+
+
+def progress_of_all(workspace: Workspace) -> dict[str, Progress]:
+    """By each image's id, without reading any mask."""
+    sql = f"""SELECT id, revision, EXISTS ({_BEGUN.format("images.id")}),
+        (SELECT operation FROM selection_steps WHERE image = images.id AND step = images.step)
+        FROM images WHERE workspace = ?"""
+    return {
+        image_id: Progress(revision, bool(begun), json.loads(step or "{}"))
+        for image_id, revision, begun, step in workspace.database.rows(sql, workspace.id)
+    }

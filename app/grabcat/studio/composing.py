@@ -8,8 +8,10 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from grabcat.compose.background import Background
+from grabcat.compose.canvas import ROUND_THE_SUBJECT, exactly
 from grabcat.compose.effects import blurred_without, light_of
-from grabcat.compose.scene import Layer, Placement, Scene, box_round, fitted, in_a_corner
+from grabcat.compose.placing import fitted, in_a_corner
+from grabcat.compose.scene import Layer, Placement, Scene, box_round
 from grabcat.imaging.photo import FULL_SIZE_BYTES, SCREEN_SIDE, Photo
 from grabcat.imaging.pixels import Size, as_rgba
 from grabcat.imaging.read import read_own_file
@@ -47,11 +49,20 @@ def begin_composition(library: Library, image: StoredImage, precondition: Precon
         raise InputError("Nothing is selected yet. Select the subject first.")
     layer, choice = scene.layers[0], image.background
     pictures = [layer.pixels]
+    canvas, frame = image.finish.canvas, scene.canvas.frame
+    if canvas == ROUND_THE_SUBJECT:
+        canvas = exactly(frame)
     if not isinstance(scene.background, str | None):
-        pictures.append(_covering(scene.background, scene.frame))
+        # On a chosen canvas all the picture is kept, since another canvas shows other parts of it.
+        frame = Size.of(scene.background) if canvas else frame
+        pictures.append(_covering(scene.background, frame))
+    elif canvas:
+        frame = image.size
     with _adding_pictures(library, pictures) as (layer_id, *behind):
         first = Arrangement(
-            frame=scene.frame,
+            frame=frame,
+            canvas=canvas,
+            round=scene.round,
             background=choice,
             background_file=behind[0] if behind else None,
             layers={layer_id: layer.placement},
@@ -62,7 +73,7 @@ def begin_composition(library: Library, image: StoredImage, precondition: Precon
             insert_background(
                 workspace,
                 made,
-                BackgroundCopy(file_id, choice, _source(choice, image), scene.frame),
+                BackgroundCopy(file_id, choice, _source(choice, image), frame),
             )
     return made
 
@@ -80,7 +91,7 @@ def add_layer(
         raise InputError(f"Too little of {image.name} is selected to cut out.")
 
     def change(now: Composition) -> Arrangement:
-        placement = fitted(box, image.size, subject, now.arrangement.frame)
+        placement = fitted(box, image.size, subject, now.arrangement.surface.frame)
         if count := len(now.layers):
             placement = in_a_corner(placement, on_the_right=count % 2 == 1)
         return _with_layer(now, layer_id, placement)
@@ -101,6 +112,14 @@ def arrange(
         return now.arrangement.changed(layers=placements)
 
     composition.push(precondition, change)
+
+
+def set_canvas(
+    composition: Composition, canvas: str | None, is_round: bool, precondition: Precondition
+) -> None:
+    composition.push(
+        precondition, lambda now: now.arrangement.changed(canvas=canvas, round=is_round)
+    )
 
 
 def remove_layer(composition: Composition, layer_id: str, precondition: Precondition) -> None:
@@ -128,7 +147,7 @@ def restore_layer(composition: Composition, layer_id: str, precondition: Precond
 def set_background(
     library: Library, composition: Composition, choice: Background, precondition: Precondition
 ) -> None:
-    """A picture gives the canvas its shape; a colour or none leaves the shape as it is."""
+    """Unless a canvas is chosen, a picture gives it its shape; a colour leaves that as it is."""
 
     def show(copy: BackgroundCopy | None) -> None:
         def change(now: Composition) -> Arrangement:
@@ -169,9 +188,11 @@ def memory_to_set_background(library: Library, composition: Composition, choice:
 
 def composed_scene(library: Library, composition: Composition, screen: bool) -> Scene:
     layers = [drawable_layer(library, layer, screen) for layer in composition.layers]
-    return Scene(
-        composition.arrangement.frame, drawable_background(library, composition, screen), layers
+    arrangement, background = (
+        composition.arrangement,
+        drawable_background(library, composition, screen),
     )
+    return Scene(arrangement.surface, background, layers, arrangement.round)
 
 
 def drawable_layer(library: Library, layer: StoredLayer, screen: bool) -> Layer:

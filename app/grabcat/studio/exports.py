@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from grabcat.compose.scene import Outline, Scene, box_round, largest_canvas
+from grabcat.compose.placing import Bounds
+from grabcat.compose.scene import Scene, box_round
 from grabcat.imaging.photo import SCREEN_SIDE, Photo
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import resize_nearest, resize_smoothly
@@ -33,7 +34,7 @@ _MOST_CACHED_PIXELS = 25_000_000
 
 class Cutout(NamedTuple):
     pixels: Pixels  # RGBA
-    subject: Outline
+    subject: Bounds
 
 
 def screen_view(photo: Photo, settings: Settings, view: str, segment: int = 0) -> Encoded:
@@ -91,11 +92,10 @@ def memory_to_export(
     if kind == "cutout":
         return memory
     background = library.background(image.background)
-    if not isinstance(background, Photo):
-        return memory + CANVAS_BYTES * size.pixels
-    if image.finish.frame == "background" and not screen:
-        size = largest_canvas(size, background.size)
-    return memory + background.memory() + CANVAS_BYTES * size.pixels
+    picture = background if isinstance(background, Photo) else None
+    if not screen:
+        size = image.finish.largest(size, picture.size if picture else None)
+    return memory + (picture.memory() if picture else 0) + CANVAS_BYTES * size.pixels
 
 
 def cutout_of(library: Library, image: StoredImage, side: int | None = None) -> Cutout:
@@ -112,7 +112,7 @@ def cutout_of(library: Library, image: StoredImage, side: int | None = None) -> 
             for marks in (history.brushed(mask), history.refined(mask))
         )
         rgba = image.finish.cut(pixels, resize_nearest(mask, size), brushed, refined)
-        return Cutout(rgba, Outline.of(mask))
+        return Cutout(rgba, Bounds.of(mask))
 
     if size.pixels > _MOST_CACHED_PIXELS:
         return cut()

@@ -70,11 +70,13 @@ class Library:
         role: ImageRole = "photo",
         precondition: Precondition = UNCONDITIONAL,
         copy_of: str | None = None,
+        batch: str | None = None,
     ) -> StoredImage:
         """Keep `file` as it is, if it can be read as a picture."""
         pixels, notices, _ = decode(file)
         preview = Photo.of(pixels).preview
-        new = NewImage(name, role, Size.of(pixels), notices, encode_thumbnail(preview), copy_of)
+        thumbnail = encode_thumbnail(preview)
+        new = NewImage(name, role, Size.of(pixels), notices, thumbnail, copy_of, batch)
         image = insert_image(self.workspace, file, new, precondition)
         self.photo(image).remember(pixels, preview)
         return image

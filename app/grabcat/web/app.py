@@ -8,7 +8,7 @@ from pathlib import Path
 from fastapi import APIRouter, FastAPI
 from fastapi.concurrency import run_in_threadpool
 
-from grabcat.web import compose, evaluate, lab, library, studio
+from grabcat.web import batch, compose, evaluate, lab, library, studio
 from grabcat.web.access import entrance, shared, teacher
 from grabcat.web.access.control import AccessControl
 from grabcat.web.access.middleware import SecurityMiddleware
@@ -16,7 +16,7 @@ from grabcat.web.core.errors import Problem, handle_errors
 from grabcat.web.core.services import Services
 from grabcat.web.core.templating import STATIC_URL, static_files
 
-_FEATURES = library, studio, compose, lab, evaluate
+_FEATURES = library, studio, batch, compose, lab, evaluate
 
 
 def create_app(

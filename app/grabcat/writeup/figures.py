@@ -110,6 +110,7 @@ def keep_composition(
     pictures["background"] = _backdrop(scene)
     pictures["result"] = encode_for_screen(scene.draw(SCREEN_SIDE))
     recipe: dict[str, Any] = {"shown": list(pictures), "sources": sources, "layers": []}
+    recipe["round"] = scene.round
     recipe["settings"] = [fields for layer in layers for fields in layer.origin.settings]
     recipe["provenance"] = _provenance(one for layer in layers for one in layer.origin.plugins)
     sentences = [f"Arranged on {_background_name(workspace, composition.arrangement.background)}."]
@@ -162,7 +163,7 @@ def _background_name(workspace: Workspace, background: Background) -> str:
 
 
 def _backdrop(scene: Scene) -> Encoded:
-    return encode_for_screen(replace(scene, layers=[]).draw(SCREEN_SIDE))
+    return encode_for_screen(replace(scene, layers=[], round=False).draw(SCREEN_SIDE))
 
 
 def _preview(photo: Photo) -> Encoded:

@@ -9,8 +9,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from grabcat.compose.canvas import Canvas
 from grabcat.compose.finish import Finish
-from grabcat.compose.scene import Layer, Outline, Placement, Scene
+from grabcat.compose.placing import Bounds
+from grabcat.compose.scene import Layer, Placement, Scene
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size, as_rgba
 from grabcat.imaging.read import read_image
@@ -97,7 +99,7 @@ class Reproduction:
         )
         background = figure["plain_background"] or self._read(figure, "background")
         cutout = finish.cut(photo, mask, brushed, refined)
-        return finish.stage(photo, cutout, Outline.of(mask), background)
+        return finish.stage(photo, cutout, Bounds.of(mask), background)
 
     def _arrangement(self, figure: Recipe) -> Scene:
         layers = [
@@ -109,7 +111,9 @@ class Reproduction:
             for number, layer in enumerate(figure["layers"], 1)
         ]
         background = self._read(figure, "background")
-        return Scene(Size.of(background), background, layers)
+        return Scene(
+            Canvas(Size.of(background), False), background, layers, figure.get("round", False)
+        )
 
     def _pairs(self, files: Files) -> list[Pair]:
         """The dataset's, read as in the report, with the masks that were made in the studio."""

@@ -73,10 +73,11 @@ function showLayers() {
 }
 
 function showCanvas() {
-  const { width, height, layers } = composition.state;
-  const query = new URLSearchParams({ is: backgroundStamp() });
+  const { width, height, layers, round } = composition.state;
+  const query = new URLSearchParams({ is: backgroundStamp(), on: composition.state.canvas });
   replacePicture(document.getElementById("backdrop"), `${composition.api}/background?${query}`);
   setAspect(frame, width / height);
+  canvas.classList.toggle("round", round);
   for (const [id, element] of elements) {
     if (layers.some((layer) => layer.id === id)) continue;
     element.remove();

@@ -51,7 +51,11 @@ tools.addEventListener("click", ({ target }) => {
 frame.addEventListener("focusin", ({ target }) => composition.activate(target.dataset.layer));
 document.addEventListener("keydown", (event) => {
   const [command, isUndo] = [commandFor(event), undoKey(event)];
-  if (!command || isDialogOpen() || event.target.closest(isUndo ? "textarea" : "input, textarea"))
+  if (
+    !command ||
+    isDialogOpen() ||
+    event.target.closest(isUndo ? "textarea" : "input, select, textarea")
+  )
     return;
   event.preventDefault();
   if (!(event.repeat && command === COMMANDS.delete)) command();

@@ -82,6 +82,14 @@ class Composition extends EventTarget {
     });
   }
 
+  /** `changes` may have `canvas` and `round`. */
+  setCanvas(changes) {
+    return this.#inTurn("Changing the canvas", async () => {
+      const { canvas, round } = this.state;
+      this.#take(await this.#ask("PUT", "/canvas", { canvas, round, ...changes }));
+    });
+  }
+
   /** `direction` is "undo" or "redo". A layer that comes back becomes the active one. */
   move(direction) {
     return this.#inTurn("Working", async () => {

@@ -1,6 +1,8 @@
-// The composition page's panel: its layers, background and saving.
+// The composition page's panel: its layers, canvas, background and saving.
 import { listenForBackgrounds, markBackground } from "../lib/background-picker.js";
+import { listenForCanvas, showCanvasChoice } from "../lib/canvas-picker.js";
 import htmx from "../lib/fragments.js";
+import { askForName } from "../lib/rename.js";
 import { listenForSaving } from "../lib/save-dialog.js";
 import { focusLayer } from "./canvas.js";
 import "./commands.js";
@@ -9,6 +11,7 @@ import "./dragging.js";
 
 const list = document.getElementById("layers");
 const adder = document.getElementById("add-layer");
+const round = document.querySelector('[name="round"]');
 
 function markList() {
   const ids = composition.state.layers.map(({ id }) => id);
@@ -21,6 +24,11 @@ function markList() {
 function showSize() {
   const { width, height } = composition.state;
   document.getElementById("full-size").textContent = `Full size is ${width} × ${height}.`;
+}
+
+function markCanvas() {
+  showCanvasChoice(composition.state.canvas);
+  round.checked = composition.state.round;
 }
 
 async function addLayer(image) {
@@ -46,5 +54,12 @@ composition.addEventListener("rebuilt", async () => {
   await htmx.ajax("GET", `${location.pathname}/layers`, { target: list, source: list });
   markList();
 });
+composition.addEventListener("rebuilt", markCanvas);
+listenForCanvas((canvas) => composition.setCanvas({ canvas }));
+round.addEventListener("change", () => composition.setCanvas({ round: round.checked }));
+document.getElementById("rename").addEventListener("click", () => {
+  askForName(composition.api, composition.state.name);
+});
+markCanvas();
 listenForSaving();
 composition.activate(composition.active?.id);

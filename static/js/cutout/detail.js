@@ -19,10 +19,13 @@ function addressOf(box) {
 
 async function load() {
   const signal = nextSignal();
-  const isWhole = zoomFactor() === 1;
-  for (const one of [ofPhoto, ofResult]) one.hidden ||= isWhole;
   const hasMore = size.width > document.getElementById("picture").naturalWidth;
-  if (isWhole || !(hasMore || showsOtherLayout())) return;
+  // A portrait of a small head has few of its preview's pixels.
+  const isCoarse = document.getElementById("result").naturalWidth < 0.8 * frame.clientWidth;
+  const isZoomed = zoomFactor() > 1;
+  const needed = showsOtherLayout() ? isZoomed || (isCoarse && hasMore) : isZoomed && hasMore;
+  for (const one of [ofPhoto, ofResult]) one.hidden ||= !needed;
+  if (!needed) return;
   const detail = showsResult() ? ofResult : ofPhoto;
   const [[left, top], last] = cornersInView();
   const [right, bottom] = last.map((at) => at + 1);

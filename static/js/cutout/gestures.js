@@ -1,6 +1,8 @@
-// Mouse, pen and fingers on and round the photo: one pointer draws, two pinch.
+// Mouse, pen and fingers on and round the photo: one pointer draws or moves, two pinch.
 import { chosen, frame, studio } from "../studio/elements.js";
 import { markerAt } from "./markers.js";
+import { drag, drop } from "./moving.js";
+import { showsOtherLayout } from "./result.js";
 import { clearSketch, isBrush, showSketch, useTool } from "./tools.js";
 import { isOnPhoto, pan, photoPoint, zoom } from "./viewport.js";
 
@@ -10,6 +12,7 @@ const DOUBLE_TAP = { slop: 24, ms: 400 };
 const stage = frame.parentElement;
 const pointers = new Map();
 let path = null;
+let moves = false;
 let lastTap = null;
 
 const placeOf = ({ clientX, clientY, timeStamp }) => ({ x: clientX, y: clientY, timeStamp });
@@ -40,17 +43,24 @@ stage.addEventListener("pointerdown", (event) => {
   stage.setPointerCapture(event.pointerId);
   pointers.set(event.pointerId, placeOf(event));
   const draws = pointers.size === 1 && event.button === 0 && chosen("tool") !== "pan";
-  path = draws ? [] : null;
+  moves = draws && showsOtherLayout();
+  path = draws && !moves ? [] : null;
   if (path) extendPath(placeOf(event));
   else clearSketch();
 });
 
 stage.addEventListener("pointermove", (event) => {
   const [before, now] = [pointers.get(event.pointerId), placeOf(event)];
-  if (!before || (path?.length === 1 && apart(before, now) < CLICK_SLOP)) return;
+  if (
+    !before ||
+    ((path?.length === 1 || (moves && !frame.matches(".moving"))) &&
+      apart(before, now) < CLICK_SLOP)
+  )
+    return;
   const other = [...pointers.values()].find((place) => place !== before);
   pointers.set(event.pointerId, now);
   if (path) return extendPath(now);
+  if (moves) return drag(now.x - before.x, now.y - before.y);
   if (other) {
     const growth = apart(now, other) / (apart(before, other) || 1);
     zoom(growth, (before.x + other.x) / 2, (before.y + other.y) / 2);
@@ -62,6 +72,7 @@ for (const ending of ["pointerup", "pointercancel"]) {
   stage.addEventListener(ending, ({ pointerId }) => {
     const place = pointers.get(pointerId);
     if (!pointers.delete(pointerId)) return;
+    drop();
     if (!path?.length || ending === "pointercancel") clearSketch();
     else if (path.length === 1 && !isBrush()) tap(place);
     else useTool(path);

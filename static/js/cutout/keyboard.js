@@ -2,6 +2,8 @@
 import { clamp } from "../lib/numbers.js";
 import { chosen, frame, size } from "../studio/elements.js";
 import { previewAt } from "./click-preview.js";
+import { drag, drop } from "./moving.js";
+import { showsOtherLayout } from "./result.js";
 import { showSketch, useTool } from "./tools.js";
 import { pan, placeAt, zoom } from "./viewport.js";
 
@@ -13,6 +15,7 @@ let point = [size.width >> 1, size.height >> 1];
 let corner = null;
 
 function move([across, down]) {
+  if (showsOtherLayout()) return drag((across * STEP) / 2, (down * STEP) / 2);
   const step = Math.ceil((STEP * size.width) / frame.getBoundingClientRect().width);
   point = [
     clamp(point[0] + across * step, 0, size.width - 1),
@@ -25,7 +28,7 @@ function move([across, down]) {
 }
 
 function press() {
-  if (chosen("tool") === "pan") return;
+  if (chosen("tool") === "pan" || showsOtherLayout()) return;
   if (chosen("tool") === "box" && !corner) {
     corner = point;
     return;
@@ -43,4 +46,6 @@ frame.addEventListener("keydown", (event) => {
   else return;
   event.preventDefault();
 });
+// On release, so that a held key is saved once.
+frame.addEventListener("keyup", drop);
 placeAt(cross, point);

@@ -1,4 +1,5 @@
 // The large view's two sides: the photo with its selection, and the finished picture.
+import { finish } from "../lib/finish.js";
 import { setAspect } from "../lib/pictures.js";
 import { chosen, frame, size, studio } from "../studio/elements.js";
 import { HOVERED, Overlay } from "../studio/overlay.js";
@@ -10,12 +11,23 @@ const pending = new Overlay(document.getElementById("pending-layer"), HOVERED);
 let shown = null; // the mask that the result was made from, and whether it was laid out anew
 
 export const showsResult = () => studio.dataset.showing !== "photo";
-/** On a picture of another shape, a place in the result is not that place in the photo. */
+/** Once the subject is laid out anew, a place in the result is not that place in the photo. */
 export const showsOtherLayout = () => studio.dataset.showing === "other layout";
 
 export function show(side) {
   studio.querySelector(`[name="showing"][value="${side}"]`).checked = true;
   studio.dispatchEvent(new Event("change"));
+}
+
+function laysOut({ canvas, margin, portrait, zoom, shift }) {
+  return canvas !== null || margin !== null || portrait || zoom !== 1 || shift.some(Boolean);
+}
+
+/** Show the result as a thing to lay out, even if the subject is still where it was. */
+export function beginMoving() {
+  if (shown) shown.moved = true;
+  show("after");
+  frame.focus({ preventScroll: true });
 }
 
 function arrange() {
@@ -40,7 +52,7 @@ document.addEventListener("composite-shown", ({ detail: picture }) => {
   const onPicture = /^(sample|image):/.test(chosen("background"));
   shown = picture && {
     mask: selection.mask,
-    moved: onPicture && chosen("frame") === "background",
+    moved: (onPicture && finish.frame === "background") || laysOut(finish),
     aspect: picture.naturalWidth / picture.naturalHeight,
   };
   if (picture) result.src = composite.src;
@@ -53,7 +65,12 @@ selection.addEventListener("change", () => {
 });
 studio.addEventListener("change", ({ target }) => {
   // Whoever chooses a background or a finish wants to see it.
-  if (target.closest("#backgrounds, #finish") || target.value === "refine") show("after");
+  if (target.closest("#backgrounds, #finish, #looks, #layout") || target.value === "refine")
+    show("after");
+  // The tools work on the photo's own layout.
+  if (target.matches('[name="polarity"], [name="tool"]:not([value="pan"])') && shown?.moved) {
+    show("before");
+  }
   arrange();
 });
 arrange();

@@ -3,7 +3,7 @@ import { clamp } from "../lib/numbers.js";
 import { chosen, frame, size, studio } from "../studio/elements.js";
 import { selection } from "../studio/selection.js";
 import { clickFields, isLearned } from "./model.js";
-import { show, showsOtherLayout, showsResult } from "./result.js";
+import { showsOtherLayout, showsResult } from "./result.js";
 import { cornersInView, zoomFactor } from "./viewport.js";
 
 const HINTS = {
@@ -12,16 +12,13 @@ const HINTS = {
     "What is dark goes. Click or scribble to remove more.",
   ],
   learned: ["Click a thing to keep it.", "Click a thing to remove it."],
-  result: ["Something missing? Click it, here or under Before.", "Click a thing to remove it."],
-  layout: [
-    "To change what is kept, switch to Before.",
-    "To change what is kept, switch to Before.",
-  ],
+  result: ["Anything missing? Click it under Before.", "Click a thing to remove it."],
   refine: ["Paint over hair or fur to bring it out.", "Paint to put the usual edge back."],
   box: ["Drag a box round a thing to keep it.", "Drag a box to remove all that is in it."],
   brush: ["Paint exactly what to keep.", "Erase exactly what should go."],
   pan: ["Drag to move the zoomed photo.", "Drag to move the zoomed photo."],
 };
+const MOVING_HINT = "Drag to move it. Correct it under Before.";
 const MOST_POINTS = 2000;
 const CLOSE_ZOOM = 2; // from here on, a click means a small fix
 const sketch = document.querySelector("#sketch path");
@@ -61,10 +58,7 @@ export function useTool(path) {
   const every = Math.ceil(path.length / MOST_POINTS);
   const points = path.filter((_, index) => index % every === 0);
   const tool = chosen("tool");
-  if (showsOtherLayout()) {
-    clearSketch();
-    show("before");
-  } else if (isBrush()) {
+  if (isBrush()) {
     if (tool === "refine") studio.querySelector('[name="edges"][value="soft"]').click();
     selection.apply({ action: tool, points, radius: brushRadius(), keep });
   } else if (tool === "box" && path.length > 1) {
@@ -75,7 +69,6 @@ export function useTool(path) {
 }
 
 function situation() {
-  if (showsOtherLayout()) return "layout";
   if (chosen("tool") !== "smart") return chosen("tool");
   if (showsResult()) return "result";
   return isLearned() ? "learned" : "smart";
@@ -83,7 +76,7 @@ function situation() {
 
 function explain() {
   const hint = HINTS[situation()][chosen("polarity") === "keep" ? 0 : 1];
-  document.getElementById("tool-hint").textContent = hint;
+  document.getElementById("tool-hint").textContent = showsOtherLayout() ? MOVING_HINT : hint;
 }
 
 // A tool that is out of sight must not act.

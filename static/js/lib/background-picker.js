@@ -1,6 +1,7 @@
 // The row of backgrounds, with its colour well and upload button.
 import htmx from "./fragments.js";
 
+const WHITE = "#ffffff";
 const row = document.getElementById("backgrounds");
 
 /** The thumbnails are small, and their titles need a mouse. */
@@ -12,9 +13,11 @@ function nameChoice() {
 
 /** Show `background` as the chosen one, without choosing it. */
 export function markBackground(background) {
-  if (background.startsWith("#")) {
-    for (const input of row.querySelectorAll('[value^="#"]')) input.value = background;
-    row.querySelector(".swatch rect").setAttribute("fill", background);
+  if (background.startsWith("#") && background !== WHITE) {
+    for (const input of row.querySelectorAll(":is(.own-colour, .colour) input")) {
+      input.value = background;
+    }
+    row.querySelector(".own-colour rect").setAttribute("fill", background);
   }
   for (const radio of row.querySelectorAll("[type=radio]")) {
     radio.checked = radio.value === background;

@@ -1,11 +1,15 @@
 // Getting images in: by picker, drop or paste.
-import { runTask } from "./feedback.js";
+import { clearError, showError, startTask } from "./feedback.js";
+import { filesIn, photosAmong } from "./folders.js";
 import { errorFrom, newKey, pauseBecause } from "./http.js";
 
-const QUERIES = {
-  photo: () => `prepare=${document.cookie.includes("mode=cutout") ? "cutout" : "segment"}`,
-  library: () => "role=photo",
-  background: () => "role=background",
+const batchUrl = (batch) => `/api/batches/${batch}/images`;
+const URLS = {
+  photo: () =>
+    `/api/images?prepare=${document.cookie.includes("mode=cutout") ? "cutout" : "segment"}`,
+  library: () => "/api/images?role=photo",
+  background: () => "/api/images?role=background",
+  batch: () => batchUrl(document.querySelector("[data-batch]").dataset.batch),
 };
 
 /** Not `fetch`, which reports no upload progress. */
@@ -36,30 +40,65 @@ export async function postFiles(url, body, signal, task) {
   }
 }
 
-/** A photo opens in the studio. For other roles, `cause` hears an "uploaded" event. */
-function upload(file, role, cause) {
-  return runTask(`Opening ${file.name}`, cause, async (signal, task) => {
-    try {
-      const { mostBytes, tooManyBytes } = document.body.dataset;
-      if (file.size > Number(mostBytes)) throw new Error(tooManyBytes);
-      const body = new FormData();
-      body.append("file", file);
-      const url = `/api/images?${QUERIES[role]()}`;
-      const image = await postFiles(url, body, signal, task);
-      if (role === "photo") location.assign(`/studio/${image.id}`);
-      else cause.dispatchEvent(new CustomEvent("uploaded", { detail: image, bubbles: true }));
-    } catch (error) {
-      throw signal.aborted ? error : new Error(`${file.name}: ${error.message}`);
-    }
-  });
+async function sendFile(url, file, signal, task) {
+  try {
+    const { mostBytes, tooManyBytes } = document.body.dataset;
+    if (file.size > Number(mostBytes)) throw new Error(tooManyBytes);
+    const body = new FormData();
+    body.append("file", file, file.name);
+    return await postFiles(url, body, signal, task);
+  } catch (error) {
+    throw signal.aborted ? error : new Error(`${file.name}: ${error.message}`);
+  }
 }
 
-/** A dropped or pasted file. The page's `data-upload-home` may give it a role. */
-function receive(event, files) {
-  if (!files.length || event.defaultPrevented) return;
+/** One after another. A bad file does not stop the rest; resolves to what was wrong with each. */
+async function sendEach(url, files, added) {
+  const [controller, problems] = [new AbortController(), []];
+  const label = files.length > 1 ? `Adding ${files.length} photos` : `Opening ${files[0].name}`;
+  const task = startTask(label, () => controller.abort());
+  // What is not sent yet would be lost with the page.
+  const warn = (event) => event.preventDefault();
+  if (files.length > 1) addEventListener("beforeunload", warn);
+  for (const [index, file] of files.entries()) {
+    const part = { progress: (share) => task.progress((index + share) / files.length) };
+    try {
+      added(await sendFile(url, file, controller.signal, part));
+    } catch (error) {
+      if (controller.signal.aborted) break;
+      problems.push(error.message);
+    }
+  }
+  removeEventListener("beforeunload", warn);
+  task.finish();
+  return problems;
+}
+
+/** A photo opens in the studio, and several as a batch. Otherwise `cause` hears of each one by an
+ * "uploaded" event. */
+async function upload(files, role, cause) {
+  if (!files.length) return showError(cause, new Error("There are no photos in that folder."));
+  clearError(cause);
+  const batch = role === "photo" && files.length > 1 ? newKey() : null;
+  let address = null;
+  const problems = await sendEach(batch ? batchUrl(batch) : URLS[role](), files, (image) => {
+    if (role === "photo") address = batch ? `/batch/${batch}` : `/studio/${image.id}`;
+    else cause.dispatchEvent(new CustomEvent("uploaded", { detail: image, bubbles: true }));
+  });
+  if (address) {
+    if (problems.length) sessionStorage.setItem(address, problems.join("\n"));
+    location.assign(address);
+  } else if (problems.length) {
+    showError(cause, new Error(problems.join("\n")));
+  }
+}
+
+/** The page's `data-upload-home` may give what is dropped or pasted a role. */
+async function receive(event, transfer) {
+  if (!transfer.files.length || event.defaultPrevented) return;
   event.preventDefault();
   const home = document.querySelector("[data-upload-home]");
-  upload(files[0], home?.dataset.uploadHome || "photo", home);
+  upload(await filesIn(transfer), home?.dataset.uploadHome || "photo", home);
 }
 
 export function listenForUploads() {
@@ -69,13 +108,16 @@ export function listenForUploads() {
   document.addEventListener("click", ({ target }) => {
     if (!target.closest("[data-upload]")) return;
     opener = target.closest("[data-upload]");
+    picker.webkitdirectory = "folder" in opener.dataset;
+    picker.multiple = !("single" in opener.dataset);
     picker.click();
   });
   picker.addEventListener("change", () => {
-    if (picker.files.length) upload(picker.files[0], opener?.dataset.upload ?? "photo", opener);
+    const files = picker.webkitdirectory ? photosAmong([...picker.files]) : [...picker.files];
+    if (picker.files.length) upload(files, opener?.dataset.upload ?? "photo", opener);
     picker.value = "";
   });
-  document.addEventListener("paste", (event) => receive(event, event.clipboardData.files));
+  document.addEventListener("paste", (event) => receive(event, event.clipboardData));
   document.addEventListener("dragover", (event) => {
     if (!event.dataTransfer.types.includes("Files") || event.defaultPrevented) return;
     event.preventDefault();
@@ -86,6 +128,6 @@ export function listenForUploads() {
   });
   document.addEventListener("drop", (event) => {
     hint.hidden = true;
-    receive(event, event.dataTransfer.files);
+    receive(event, event.dataTransfer);
   });
 }

@@ -33,6 +33,7 @@ export async function saveChoice(part, json) {
   clearError(beside);
   const error = await put(`${api}/${part}`, () => ({ json }));
   if (error) showError(beside, error);
+  return !error;
 }
 
 /** Save the settings form as it is. Only its result reports a value that is wrong. */

@@ -1,11 +1,11 @@
 // The live composite, with its background and finish.
-import { listenForBackgrounds } from "../lib/background-picker.js";
 import { runTask, showError } from "../lib/feedback.js";
+import { listenForFinish } from "../lib/finish.js";
 import { latestOnly, requestJson } from "../lib/http.js";
 import { loadPicture, showPicture } from "../lib/pictures.js";
 import { allSaved, oneAtATime } from "../lib/saving.js";
 import { saveChoice } from "./choices.js";
-import { api, chosen, frame, studio } from "./elements.js";
+import { api, frame, studio } from "./elements.js";
 import { selection } from "./selection.js";
 
 // Matting the preview waits for the click before it to be painted.
@@ -32,6 +32,7 @@ async function refresh() {
   preview.ariaBusy = true;
   try {
     await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+    await allSaved();
     signal.throwIfAborted();
     const picture = empty ? null : await loadPicture(PREVIEW_URL, signal);
     if (picture) showPicture(preview, picture);
@@ -43,9 +44,11 @@ async function refresh() {
   }
 }
 
-function save(part, json) {
+async function save(part, json) {
   document.dispatchEvent(new Event("worked-on"));
-  saveChoice(part, json).then(refresh);
+  const isSaved = await saveChoice(part, json);
+  refresh();
+  return isSaved;
 }
 
 const startComposition = oneAtATime((button) =>
@@ -60,10 +63,7 @@ const startComposition = oneAtATime((button) =>
   }),
 );
 
-listenForBackgrounds((background) => save("background", { background }));
-document.getElementById("finish").addEventListener("change", () => {
-  save("finish", { edges: chosen("edges"), frame: chosen("frame") });
-});
+listenForFinish(save);
 for (const button of studio.querySelectorAll("[data-arrange]")) {
   button.addEventListener("click", () => startComposition(button));
 }

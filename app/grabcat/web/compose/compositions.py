@@ -9,6 +9,7 @@ from fastapi import APIRouter, Body, Depends, Query, Response
 from pydantic import BaseModel, Field
 
 from grabcat.compose.background import BackgroundField
+from grabcat.compose.canvas import CanvasText
 from grabcat.compose.composite import backdrop
 from grabcat.compose.scene import Placement
 from grabcat.imaging.photo import SCREEN_SIDE
@@ -21,6 +22,7 @@ from grabcat.studio.exports import memory_to_export
 from grabcat.web.core.dependencies import CompositionDep, LibraryDep, PreconditionDep, WorkspaceDep
 from grabcat.web.core.jobs import JobsDep, Memory
 from grabcat.web.core.responses import PICTURE, picture
+from grabcat.web.library.images import NewName
 from grabcat.web.studio.finishing import ExportOptions
 
 api = APIRouter(prefix="/compositions", tags=["compositions"])
@@ -36,6 +38,8 @@ class CompositionInfo(BaseModel):
     can_redo: bool
     width: int
     height: int
+    canvas: str | None
+    round: bool
     background: BackgroundField
     background_file: str | None = Field(description="Changes whenever a background picture does.")
     layers: list[StoredLayer]
@@ -48,6 +52,8 @@ class CompositionInfo(BaseModel):
             revision=composition.position.revision,
             can_undo=composition.can_undo,
             can_redo=composition.can_redo,
+            canvas=composition.arrangement.canvas,
+            round=composition.arrangement.round,
             background=composition.arrangement.background,
             background_file=composition.arrangement.background_file,
             layers=composition.layers,
@@ -108,6 +114,22 @@ async def read_composition(composition: CompositionDep) -> CompositionInfo:
 @api.delete("/{composition_id}", status_code=204)
 def delete_composition(composition: CompositionDep) -> None:
     composition.delete()
+
+
+@api.put("/{composition_id}/name", status_code=204)
+def rename_composition(composition: CompositionDep, name: NewName) -> None:
+    composition.rename(name)
+
+
+@api.put("/{composition_id}/canvas")
+async def set_canvas(
+    editor: EditorDep,
+    canvas: Annotated[
+        CanvasText | None, Body(description="Null takes the background's shape.")
+    ] = None,
+    is_round: Annotated[bool, Body(alias="round")] = False,
+) -> CompositionInfo:
+    return await editor.apply(partial(composing.set_canvas, editor.composition, canvas, is_round))
 
 
 @api.post("/{composition_id}/undo")
@@ -189,11 +211,8 @@ async def get_background_picture(
 
     def work() -> Response:
         background = composing.drawable_background(library, composition, screen=True)
-        return picture(
-            encode_for_screen(
-                backdrop(background, composition.arrangement.frame.within(SCREEN_SIDE))
-            )
-        )
+        size = composition.full_size.within(SCREEN_SIDE)
+        return picture(encode_for_screen(backdrop(background, size)))
 
     return await jobs.run(work, composing.memory_to_draw(library, composition, screen=True))
 

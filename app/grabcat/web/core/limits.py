@@ -1,5 +1,6 @@
 """How large a request may be."""
 
+import re
 from typing import NamedTuple
 
 from fastapi import Request
@@ -19,11 +20,14 @@ class BodyLimit(NamedTuple):
 _USUAL = BodyLimit(2**20, "The request is over the limit of 1 MB. Send less at a time.")
 _IMAGE = BodyLimit(MOST_BYTES + 2**16, TOO_MANY_BYTES)  # with room for the multipart wrapping
 _DATASET = BodyLimit(MOST_ZIP_BYTES + MOST_LISTING_BYTES, TOO_LARGE)
-_UPLOADS = {("POST", "/api/images"): _IMAGE, ("POST", "/api/datasets"): _DATASET}
+_UPLOADS = {"/api/images": _IMAGE, "/api/batches/[^/]+/images": _IMAGE, "/api/datasets": _DATASET}
 
 
 def _limit_of(request: Request) -> BodyLimit:
-    return _UPLOADS.get((request.method, request.scope["path"]), _USUAL)
+    for route, limit in _UPLOADS.items():
+        if request.method == "POST" and re.fullmatch(route, request.scope["path"]):
+            return limit
+    return _USUAL
 
 
 def check_length(request: Request) -> None:

@@ -1,16 +1,14 @@
 """Pictures, downloads and label maps as responses."""
 
 import gzip
-import unicodedata
 from collections.abc import Callable
-from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import quote
 
 import numpy as np
 from fastapi import Response
 
-from grabcat.imaging.folders import file_name
+from grabcat.imaging.folders import file_name, safe_stem
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.write import Encoded
 from grabcat.runtime.arrays import Array, Ints
@@ -31,15 +29,15 @@ def picture(encoded: Encoded) -> Response:
 
 def download(encoded: Encoded, source_name: str, ending: str) -> Response:
     """Offer a file named after the one that it was made from: cat.jpg gives cat-`ending`."""
-    # Letters, numbers and combining marks of any script.
-    stem = "".join(
-        one if unicodedata.category(one)[0] in "LMN" or one in " .()-\u200c\u200d" else "_"
-        for one in unicodedata.normalize("NFC", PurePosixPath(source_name).stem)
-    )
-    name = file_name(stem.strip(". ") or "photo", f"-{ending}", spare=20)  # a browser adds to it
+    return Response(encoded.content, 200, attachment(source_name, ending), encoded.media_type)
+
+
+def attachment(source_name: str, ending: str) -> dict[str, str]:
+    name = file_name(safe_stem(source_name), f"-{ending}", spare=20)  # a browser adds to it
     plain = name.encode("ascii", "replace").decode().replace("?", "_")
-    disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name)}"
-    return Response(encoded.content, 200, {"Content-Disposition": disposition}, encoded.media_type)
+    return {
+        "Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name)}"
+    }
 
 
 def run_starts(values: Array) -> Ints:

@@ -1,5 +1,6 @@
 """What one running server shares between its requests."""
 
+from collections.abc import Iterable
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,9 @@ from grabcat.runtime.cache import Cache
 from grabcat.runtime.scheduler import Scheduler
 from grabcat.store.datasets import remove_incomplete
 from grabcat.store.folder import Store, Workspace
+from grabcat.store.images import StoredImage
 from grabcat.store.preferences import prefers, set_preference
+from grabcat.studio.batches import BatchCutter
 from grabcat.studio.library import Library
 from grabcat.web.core.warm_up import warm_up
 
@@ -27,6 +30,7 @@ class Services:
         self.models = ModelSource(model_folder, may_download=False)
         self.download = Download(self.models)
         self.sweeps = Sweeps(self.store, self.scheduler, self.models)
+        self.cutter = BatchCutter(self.scheduler)
         self.import_progress: dict[str, float] = {}  # the share done, by workspace
         self._compiler: Future[None] | None = None
 
@@ -45,6 +49,13 @@ class Services:
     def download_unless_declined(self) -> None:
         if may_use_hub(self.models) and not prefers(self.store.owner, "declines_models"):
             self.download.start()
+
+    def cut_batch(self, workspace: Workspace, photos: Iterable[StoredImage]) -> None:
+        """Not yet if the subject finder is on its way, since colour would do far worse."""
+        status = self.download.status()
+        if status.finds_subjects or status.state != "downloading":
+            for photo in photos:
+                self.cutter.begin(self.library(workspace), photo)
 
     def choose_download(self, wanted: bool) -> ModelStatus:
         """Start or cancel it. Later starts of the server do likewise."""

@@ -10,8 +10,9 @@ from fastapi.staticfiles import StaticFiles
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from grabcat.compose.finish import LOOKS
 from grabcat.imaging.pixels import hex_colour
-from grabcat.imaging.read import FORMAT_NAMES, MOST_BYTES, TOO_MANY_BYTES
+from grabcat.imaging.read import FORMAT_NAMES, MOST_BYTES, TOO_MANY_BYTES, image_suffixes
 from grabcat.runtime.assets import ASSETS
 from grabcat.runtime.wording import duration, file_size
 from grabcat.segmentation.wording import beyond_the_course, caption_of, option_title
@@ -58,6 +59,11 @@ templates.globals.update(
     static=STATIC_URL,
     modules=module_urls,
     format_names=FORMAT_NAMES,
+    looks={
+        name: {"title": title, "finish": finish.model_dump(), "background": background or "none"}
+        for name, (title, finish, background) in LOOKS.items()
+    },
+    image_suffixes=image_suffixes,
     most_bytes=MOST_BYTES,
     too_many_bytes=TOO_MANY_BYTES,
 )

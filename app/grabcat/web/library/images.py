@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response, UploadFile
+from fastapi import APIRouter, Body, Query, Response, UploadFile
 from pydantic import BaseModel, Field
 
 from grabcat.imaging.photo import DECODING_BYTES, SCREEN_SIDE
@@ -30,6 +30,8 @@ from grabcat.web.core.jobs import JobsDep
 from grabcat.web.core.responses import PICTURE, picture
 
 api = APIRouter(tags=["images"])
+
+NewName = Annotated[str, Body(embed=True, max_length=200, pattern=r"\S")]
 
 
 class ImageInfo(BaseModel):
@@ -91,6 +93,11 @@ async def read_image_info(image: ImageDep) -> ImageInfo:
 def remove_image(image: ImageDep, made: bool = False) -> None:
     """With `made`, the compositions made from the image are deleted too."""
     delete_image(image, with_copies=made)
+
+
+@api.put("/images/{image_id}/name", status_code=204)
+def rename_image(image: ImageDep, name: NewName) -> None:
+    image.rename(name)
 
 
 @api.get("/images/{image_id}/thumbnail", **PICTURE)

@@ -1,21 +1,21 @@
 """The start page, and the picker that offers the library's backgrounds."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
 
 from grabcat.compose.background import Background
 from grabcat.samples.catalogue import BACKGROUNDS, PHOTOS, find_sample
-from grabcat.store.compositions import list_compositions, made_from
+from grabcat.store.compositions import get_composition, list_compositions, made_from
 from grabcat.store.folder import Workspace
-from grabcat.store.images import StoredImage, find_image_copy, list_images, photos_on
-from grabcat.store.selections import has_begun
+from grabcat.store.images import StoredImage, find_image_copy, get_image, list_images, photos_on
+from grabcat.store.selections import has_begun, progress_of_all
 from grabcat.store.sharing import offered_datasets, offered_images
 from grabcat.web.core.dependencies import (
-    CompositionDep,
-    ImageDep,
     LibraryDep,
     ServicesDep,
     WorkspaceDep,
@@ -29,18 +29,33 @@ pages = APIRouter()
 
 @pages.get("/")
 def start_page(workspace: WorkspaceDep, model: ModelStatusDep) -> Response:
-    photos, backgrounds = list_images(workspace, "photo"), list_images(workspace, "background")
-    shelves: dict[str, object] = {"photos": photos, "backgrounds": backgrounds, "samples": PHOTOS}
-    shelves |= {"offered": offered_images(workspace), "datasets": offered_datasets(workspace)}
-    shelves |= {"addresses": {photo.id: reopening_address(photo) for photo in photos}}
+    photos, batches = list_images(workspace, "photo"), defaultdict(list)
+    for photo in photos:
+        batches[photo.batch].append(photo)
     return page(
-        "library/page.html", model=model, compositions=list_compositions(workspace), **shelves
+        "library/page.html",
+        model=model,
+        photos=photos,
+        progress=progress_of_all(workspace),
+        address=_address,
+        batches={batch: members[::-1] for batch, members in batches.items() if batch},
+        compositions=list_compositions(workspace),
+        backgrounds=list_images(workspace, "background"),
+        samples=PHOTOS,
+        offered=offered_images(workspace),
+        datasets=offered_datasets(workspace),
     )
 
 
 def reopening_address(image: StoredImage) -> str:
+    return _address(image, has_begun(image))
+
+
+def _address(image: StoredImage, begun: bool) -> str:
     """Cut out would guess a subject, and looking at a photo again should change nothing."""
-    return f"/studio/{image.id}" + ("" if has_begun(image) else "?mode=segment")
+    if image.batch:
+        return f"/studio/{image.id}?mode=cutout"
+    return f"/studio/{image.id}" + ("" if begun else "?mode=segment")
 
 
 def open_copy(workspace: Workspace, original: str, copy: Callable[[], StoredImage]) -> Response:
@@ -54,25 +69,28 @@ async def open_sample(name: str, library: LibraryDep, jobs: JobsDep) -> Response
     return await jobs.quick(lambda: open_copy(library.workspace, name, copy))
 
 
-@pages.get("/library/{image_id}/delete")
-def ask_before_deleting(image: ImageDep) -> Response:
-    about = {
-        "name": image.name,
-        "url": f"/api/images/{image.id}",
-        "is_photo": image.role == "photo",
-        "photos": photos_on(image),
+@pages.get("/library/delete")
+def ask_before_deleting(
+    workspace: WorkspaceDep,
+    image: Annotated[list[str], Query()] = [],  # noqa: B006
+    composition: Annotated[list[str], Query()] = [],  # noqa: B006
+) -> Response:
+    """About any number of things, which the page then deletes one by one."""
+    images = [get_image(workspace, one) for one in image]
+    compositions = [get_composition(workspace, one) for one in composition]
+    holders = {
+        one.id: one for gone in images for one in made_from(gone) if one.id not in composition
     }
-    holders = made_from(image)
-    showing = [one for one in holders if one.shows(image)]
-    keeping = [one for one in holders if not one.shows(image)]
-    return page("library/delete.html", compositions=showing, keeping=keeping, **about)
-
-
-@pages.get("/library/compositions/{composition_id}/delete")
-def ask_before_deleting_composition(composition: CompositionDep) -> Response:
-    about = {"name": composition.name, "url": f"/api/compositions/{composition.id}"}
+    showing = [one for one in holders.values() if any(map(one.shows, images))]
     return page(
-        "library/delete.html", compositions=[], keeping=[], photos=[], is_photo=False, **about
+        "library/delete.html",
+        names=[one.name for one in compositions] + [one.name for one in images],
+        urls=[f"/api/compositions/{one}" for one in composition]
+        + [f"/api/images/{one}" for one in image],
+        is_photo=any(one.role == "photo" for one in images),
+        photos=[one for gone in images for one in photos_on(gone) if one.id not in image],
+        compositions=showing,
+        keeping=[one for one in holders.values() if one not in showing],
     )
 
 

@@ -11,6 +11,7 @@ from grabcat.runtime.errors import InputError
 from grabcat.segmentation.pipeline import memory_to_segment, segment_photo
 from grabcat.segmentation.settings import DEFAULT_SETTINGS
 from grabcat.segmentation.views import FALSE_COLOURS, VIEWS
+from grabcat.store.compositions import begun_from
 from grabcat.store.datasets import has_evaluated
 from grabcat.store.images import StoredImage
 from grabcat.store.pins import list_pins
@@ -36,9 +37,11 @@ def studio(
 ) -> Response:
     """Opens in the mode last chosen, unless the query names one or gives settings."""
     remembered = "segment" if request.query_params else request.cookies.get("mode")
-    shared = {"image": image, "model": model} | background_choices(
-        image.workspace, image.background
-    )
+    shared = {
+        "image": image,
+        "model": model,
+        "arranged": begun_from(image),
+    } | background_choices(image.workspace, image.background)
     if (mode or remembered) == "cutout":
         shared |= {"notices": image.notices, "homework": has_evaluated(image.workspace)}
         return page("studio/cutout.html", **shared)
