@@ -36,7 +36,9 @@ def empty_squares(page):
 def test_opens_with_the_subject_guessed_and_is_remembered(page):
     open_cutout(page, CAT)
     assert not re.search("cluster|k-means|HAC|segment", page.locator("main").inner_text(), re.I)
-    expect(page.locator("main").get_by_role("button")).to_have_text(["Undo", "", "Save"])
+    expect(page.locator("main").get_by_role("button")).to_have_text(
+        ["Undo", "", "Save", "Download the models"]
+    )
     assert ((save(page, "Cut-out")[..., 3] > 127) == CAT_MASK).mean() > 0.98
     choose_file(page, "Open a photo", as_upload(to_bytes(squares()), "next.png"))
     expect(page).to_have_title(re.compile("next.png"))

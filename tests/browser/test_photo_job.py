@@ -38,13 +38,13 @@ def test_the_whole_job_by_keyboard_with_a_clean_console(page):
     expect(page.locator("#studio")).to_have_attribute("data-revision", "3")
 
     tab_to(page.get_by_role("radio", name="No background"))
-    for _ in range(3):
+    for _ in range(4):
         page.keyboard.press("ArrowRight")
     expect(page.locator("#background-name")).to_have_text("Beach")
     upload(page, "Upload a background", np.full((400, 800, 3), GREEN, np.uint8), "lawn.png")
     expect(page.get_by_role("radio", name="lawn.png")).to_be_focused()
 
-    press(page, "Arrange: move, resize, add more")
+    press(page, "Arrange: turn, layer, add more")
     press(page, "Add a cut-out", "fold")
     upload(page, "Upload a photo", balloons(Size(600, 400)).pixels, "party.png")
     expect(page.get_by_role("application", name="party.png")).to_be_focused()

@@ -13,6 +13,7 @@ from grabcat.runtime.arrays import Array, Pixels
 from grabcat.runtime.assets import ASSETS, ModelSource
 from grabcat.runtime.cache import Cache
 from grabcat.runtime.cancel import check_cancelled
+from grabcat.runtime.heap import trim_heap
 
 GRAPHS = ASSETS / "data" / "graphs"
 
@@ -51,6 +52,7 @@ class Network:
         try:
             return self(pixels=pixels)
         finally:
+            trim_heap()
             self._turn.release()
 
 
@@ -59,8 +61,10 @@ def load(name: str, weights: Weights | None, source: ModelSource, gpu: bool = Fa
     path = require_weights(weights, source) if weights else None
 
     def filled() -> Network:
-        tensors = read_weights(weights, path) if weights and path else {}
-        return Network((GRAPHS / f"{name}.onnx").read_bytes(), tensors, gpu)
+        graph = (GRAPHS / f"{name}.onnx").read_bytes()
+        network = Network(graph, read_weights(weights, path) if weights and path else {}, gpu)
+        trim_heap()
+        return network
 
     return _loaded.get((name, path), filled)
 

@@ -16,7 +16,7 @@ from grabcat.runtime.cache import size_of
 
 MASK_SIZE = Size(256, 256)
 INPUT_SIZE = Size(1024, 1024)
-ENCODING_MEMORY = 400 * 2**20
+ENCODING_MEMORY = 500 * 2**20
 
 _KEY = ("learned encoding",)
 

@@ -12,7 +12,7 @@ from grabcat.runtime.assets import ModelSource
 
 INPUT_SIZE = Size(448, 448)
 MAP_SIZE = Size(256, 256)
-MAPPING_MEMORY = 60 * 2**20
+MAPPING_MEMORY = 100 * 2**20
 
 _KEY = ("subject map",)
 

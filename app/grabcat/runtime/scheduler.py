@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from grabcat.runtime.cancel import Cancelled, cancelled_by, check_cancelled, is_cancelled
 from grabcat.runtime.errors import BusyError
+from grabcat.runtime.heap import trim_heap
 from grabcat.runtime.parallel import THREADS
 
 Result = TypeVar("Result")
@@ -185,6 +186,8 @@ class Scheduler:
             finish = partial(job.set_result, job.run())
         except BaseException as error:
             finish = partial(job.set_exception, error)
+        if job.priority == Priority.LARGE:
+            trim_heap()
         with self._changed:
             self._running.remove(job)
             self._admit()

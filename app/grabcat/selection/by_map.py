@@ -13,7 +13,8 @@ from grabcat.selection.outlining import outlined, stability
 _SURROUNDINGS = 0.2  # of the subject's size, on each side, in the second look
 _SECOND_LOOKS_SHARE = 0.7
 _SPECK = 0.015  # of the largest piece's logits
-_DOUBTFUL_STABILITY = 0.84
+_LARGEST_SUBJECT = 0.8  # of the photo; more is rather a texture or a scene
+_DOUBTFUL_STABILITY = 0.86  # which a tenth of the good results on the validation photos miss
 
 
 def guess_by_map(photo: Photo) -> tuple[Mask, bool]:
@@ -28,7 +29,8 @@ def guess_by_map(photo: Photo) -> tuple[Mask, bool]:
     mask[view] = outlined(logits, colours, np.ascontiguousarray(photo.pixels[view]))
     if not mask.any():
         return guess_by_colour(photo)[0], True
-    return mask, stability(logits, 2) < _DOUBTFUL_STABILITY
+    fills_the_photo = np.count_nonzero(mask) > _LARGEST_SUBJECT * mask.size
+    return mask, bool(fills_the_photo) or stability(logits, 2) < _DOUBTFUL_STABILITY
 
 
 def _without_specks(logits: Floats) -> Floats:

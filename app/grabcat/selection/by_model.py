@@ -28,6 +28,7 @@ _CREDIBLE_SCORE, _CREDIBLE_STABILITY = 0.4, 0.9
 _SUREST_MAP, _SUREST_PROMPT, _SUREST_VOTE = 10, 3, 6
 _MAP_IN_CHOOSING, _MAP_IN_CORRECTING = 0.7, 0.5
 _AGREEING_IOU = 0.5
+_OVERRULED_LOGIT = 4
 _RAGGED = 0.8  # stability
 _LARGEST_PART = 0.8  # of the whole
 
@@ -119,6 +120,8 @@ class ByModel:
             return 0
         favour = (self._subject if keep else -self._subject).clip(-_SUREST_MAP, _SUREST_MAP)
         at_click = favour[cells[:, 1], cells[:, 0]].min()
+        if at_click < -_OVERRULED_LOGIT:  # the user means something else than the map does
+            return 0
         return np.asarray(
             _MAP_IN_CORRECTING * (favour if at_click > 0 else np.minimum(favour - at_click, 0))
         )

@@ -20,7 +20,7 @@ from grabcat.studio.library import Library
 from grabcat.web.core.warm_up import warm_up
 
 JOB_MEMORY = 2**30
-CACHE_BYTES = 768 * 2**20
+CACHE_BYTES = 512 * 2**20
 
 
 class Services:

@@ -1,0 +1,11 @@
+"""Giving freed memory back to the system."""
+
+import ctypes
+import platform
+
+
+def trim_heap() -> None:
+    """glibc keeps what each thread has freed for that thread alone, so that the peaks of jobs
+    which never ran together would add up."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
