@@ -25,13 +25,16 @@ _loaded = Cache()
 
 
 class Network:
-    def __init__(self, graph: bytes, tensors: Mapping[str, Array], gpu: bool) -> None:
+    def __init__(
+        self, graph: bytes, tensors: Mapping[str, Array], gpu: bool, keeps_memory: bool
+    ) -> None:
         runtime = _runtime()
         options = runtime.SessionOptions()
         options.log_severity_level = 3
-        # Idle threads would otherwise spin, and the arena would never give its memory back.
+        # Idle threads would otherwise spin, taking the cores from other work.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        options.enable_cpu_mem_arena = False
+        # An arena saves asking the system for memory at each call, but never gives it back.
+        options.enable_cpu_mem_arena = keeps_memory
         # The runtime refuses weights that the graph does not name, and copies the others.
         names = [name for name in tensors if name.encode() in graph]
         values = [runtime.OrtValue.ortvalue_from_numpy(tensors[name]) for name in names]
@@ -56,13 +59,21 @@ class Network:
             self._turn.release()
 
 
-def load(name: str, weights: Weights | None, source: ModelSource, gpu: bool = False) -> Network:
+def load(
+    name: str,
+    weights: Weights | None,
+    source: ModelSource,
+    gpu: bool = False,
+    keeps_memory: bool = False,
+) -> Network:
     """Once for each process. A graph without `weights` holds its own."""
     path = require_weights(weights, source) if weights else None
 
     def filled() -> Network:
         graph = (GRAPHS / f"{name}.onnx").read_bytes()
-        network = Network(graph, read_weights(weights, path) if weights and path else {}, gpu)
+        network = Network(
+            graph, read_weights(weights, path) if weights and path else {}, gpu, keeps_memory
+        )
         trim_heap()
         return network
 

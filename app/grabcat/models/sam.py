@@ -42,7 +42,7 @@ class Encoding:
     def of(cls, pixels: Pixels, source: ModelSource) -> "Encoding":
         """`pixels` is opaque, and of INPUT_SIZE."""
         coarse, medium, fine = load("sam_encoder", SAM, source, gpu=True).look_at(pixels)
-        decoder = load("sam_decoder", SAM, source, gpu=True)
+        decoder = load("sam_decoder", SAM, source, gpu=True, keeps_memory=True)
         return cls(decoder, coarse, medium, fine, resize_smoothly(pixels, MASK_SIZE))
 
     @property

@@ -28,6 +28,7 @@ class Priority(IntEnum):
 
 SMALL_BYTES = 64 * 2**20
 _THREADS = {Priority.QUICK: 3, Priority.SMALL: 4, Priority.LARGE: 3, Priority.BATCH: THREADS}
+_TRIMMED_BYTES = 100 * 2**20  # less than a photo's decoding takes, and more than a click
 _MOST_WAITING, _MOST_WAITING_EACH = 200, 40  # for each priority
 # The most of the budget that one job reserves. Modest jobs can still run beside a huge one.
 _LARGEST_SHARE = 0.75
@@ -186,7 +187,7 @@ class Scheduler:
             finish = partial(job.set_result, job.run())
         except BaseException as error:
             finish = partial(job.set_exception, error)
-        if job.priority == Priority.LARGE:
+        if job.priority == Priority.LARGE and job.memory > _TRIMMED_BYTES:
             trim_heap()
         with self._changed:
             self._running.remove(job)

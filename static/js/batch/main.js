@@ -48,6 +48,7 @@ document.addEventListener("uploaded", refresh);
 addEventListener("focus", refresh);
 
 const leftOut = sessionStorage.getItem(location.pathname);
-if (leftOut) showError(document.getElementById("left-out"), new Error(`These were left out.\n${leftOut}`));
+if (leftOut)
+  showError(document.getElementById("left-out"), new Error(`These were left out.\n${leftOut}`));
 sessionStorage.removeItem(location.pathname);
 watch();

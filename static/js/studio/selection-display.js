@@ -1,16 +1,21 @@
 // Showing the selection on the picture, and the buttons that change it as a whole.
 import { isDialogOpen, undoKey } from "../lib/keys.js";
-import { size, studio } from "./elements.js";
+import { frame, size, studio } from "./elements.js";
 import { Overlay, SELECTED } from "./overlay.js";
 import { selection } from "./selection.js";
 
 const overlay = new Overlay(document.getElementById("selection-layer"), SELECTED);
 
-selection.addEventListener("change", () => {
+function paint() {
+  // While the result covers it, painting would only hold up a click.
+  if (!selection.state || (studio.dataset.showing ?? "photo") !== "photo") return;
   const { width, height } = selection.state.screen;
   if (selection.isEmpty) overlay.clear();
   else overlay.paint(selection.mask, width, height);
-});
+}
+
+selection.addEventListener("change", paint);
+frame.addEventListener("side-changed", paint);
 
 selection.addEventListener("saved", () => {
   const { pixels, can_undo, can_redo, revision } = selection.state;
