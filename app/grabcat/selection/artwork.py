@@ -22,7 +22,7 @@ _MOST_COLOURS = 12
 
 def ink_of(photo: Photo) -> Mask | None:
     """All that is not the ground; None if the picture is no such artwork."""
-    small = resize_smoothly(photo.preview, photo.size.within(_SIDE))[..., :3]
+    small = photo.resized(photo.size.within(_SIDE))[..., :3]
     if min(small.shape[:2]) < 16 or (ground := _ground_of(small)) is None:
         return None
     if not _is_artwork(small, _differences(small, ground)):

@@ -42,7 +42,7 @@ class BatchCutter:
 
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
         self._under_way: set[str] = set()
         self._problems: dict[str, str] = {}
 

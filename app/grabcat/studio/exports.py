@@ -64,9 +64,7 @@ def export(
         pixels = alpha = unpack_mask(StoredSelection.of(image).packed, image.size) * np.uint8(255)
     if crop and alpha.any():
         pixels = pixels[box_round(alpha)]
-    resize = resize_smoothly if kind == "cutout" else resize_nearest
-    size = Size.of(pixels)
-    return resize(pixels, size.within(longest_side) if longest_side else size)
+    return _shrunk(pixels, kind, longest_side) if longest_side else pixels
 
 
 def export_detail(
@@ -77,9 +75,12 @@ def export_detail(
     left, top, right, bottom = np.rint(np.multiply(part, 2 * Size.of(pixels))).astype(int)
     if left >= right or top >= bottom:
         raise InputError("The part has no pixels. Give left, top, right and bottom, in that order.")
-    detail = np.ascontiguousarray(pixels[top:bottom, left:right])
+    return _shrunk(np.ascontiguousarray(pixels[top:bottom, left:right]), kind, SCREEN_SIDE)
+
+
+def _shrunk(pixels: Pixels, kind: Export, longest_side: int) -> Pixels:
     resize = resize_nearest if kind == "mask" else resize_smoothly
-    return resize(detail, Size.of(detail).within(SCREEN_SIDE))
+    return resize(pixels, Size.of(pixels).within(longest_side))
 
 
 def memory_to_export(
