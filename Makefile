@@ -6,7 +6,7 @@ LEARNED := .venv-learned
 TORCH := torch==2.13.0
 
 LOWEST := .venv-lowest
-TEST_TOOLS := hatchling httpx hypothesis playwright pytest pytest-timeout scikit-learn
+TEST_TOOLS := distributed hatchling httpx hypothesis ipykernel nbclient pandas playwright pytest pytest-timeout scikit-learn
 PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-pc-windows-msvc aarch64-manylinux_2_28
 
 .PHONY: run graphs networks test test-learned test-lowest platforms lint bench bench-learned fuzz screenshots

@@ -20,7 +20,7 @@ from grabcat.runtime.wording import duration
 from grabcat.scoring.combinations import homework_sweep
 from grabcat.scoring.datasets.sources import open_files
 from grabcat.scoring.datasets.survey import survey
-from grabcat.scoring.sweep import run_sweep
+from grabcat.scoring.spreading import run_sweep
 
 CATS = DATA / "cats"
 
@@ -49,7 +49,7 @@ def plain_segment(image, settings):
     points = points.reshape(rows.size, -1).astype(float)
     if settings.normalize.name == "zscore":
         points = (points - points.mean(axis=0)) / points.std(axis=0, ddof=1)
-    if settings.method == "kmeans":
+    if settings.method.name == "kmeans":
         options = {"init": "random", "n_init": 1, "max_iter": settings.max_iter}
         labels = KMeans(settings.k, random_state=settings.seed, **options).fit_predict(points)
     else:

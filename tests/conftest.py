@@ -4,9 +4,11 @@ import tempfile
 import pytest
 from hypothesis import settings
 
+from grabcat.runtime import assets
 from grabcat.segmentation.features.registry import FEATURES
 from grabcat.segmentation.methods import METHODS
 from grabcat.segmentation.normalization import NORMALIZATIONS
+from grabcat.segmentation.own import plugins
 from grabcat.selection.finders import FINDERS
 
 # The usual tests see no weights and fetch none, here or in the servers that they start.
@@ -25,7 +27,9 @@ def anyio_backend():
 
 
 @pytest.fixture(autouse=True)
-def forget_plugins():
+def forget_plugins(monkeypatch, tmp_path_factory):
+    monkeypatch.setattr(plugins, "_loaded", {})
+    monkeypatch.setattr(assets, "notes_folder", tmp_path_factory.getbasetemp)
     before = [
         (registry, dict(registry)) for registry in (FEATURES, NORMALIZATIONS, METHODS, FINDERS)
     ]

@@ -2,15 +2,18 @@
 
 from grabcat.clustering.hac import hac
 from grabcat.clustering.kmeans import kmeans
-from grabcat.compose.composite import composite
 from grabcat.imaging.read import read_image
-from grabcat.matting.matte import matte
+from grabcat.notebook import composite, cut_out, matte, sample
 from grabcat.runtime.errors import GrabCatError
+from grabcat.scoring.evaluation import evaluate
 from grabcat.scoring.metrics import accuracy
-from grabcat.segmentation.custom import register_feature, register_normalization
+from grabcat.segmentation.own.entries import (
+    register_feature,
+    register_method,
+    register_normalization,
+)
 from grabcat.segmentation.steps import features, normalize, segment
 from grabcat.selection.selector import Selector
-from grabcat.studio.cut_out import cut_out
 
 __all__ = [
     "GrabCatError",
@@ -18,6 +21,7 @@ __all__ = [
     "accuracy",
     "composite",
     "cut_out",
+    "evaluate",
     "features",
     "hac",
     "kmeans",
@@ -25,6 +29,8 @@ __all__ = [
     "normalize",
     "read_image",
     "register_feature",
+    "register_method",
     "register_normalization",
+    "sample",
     "segment",
 ]

@@ -40,7 +40,7 @@ def test_json_has_an_object_for_each_combination(run):
 def test_the_table_pools_seeds_and_a_bad_image_is_named(run):
     result = run(tiny_dataset() | damaged_inside(), "-k 3 --seed 0 --seed 1")
     _, row = result.stdout.splitlines()
-    assert f"{TINY_ACCURACY:.4f}" in row and row.split()[-4:] == ["2", "1", "0,", "1"]
+    assert f"{TINY_ACCURACY:.4f}" in row and row.split()[-5:] == ["2", "1", "0,", "1", "GrabCat"]
     assert "bad.png: The PNG file is cut short" in result.stderr
 
 

@@ -11,7 +11,9 @@ async def imported(client, contents, name="tiny.zip"):
 
 
 async def swept(client, url, request):
-    (await client.post(f"{url}/sweep", json=request)).raise_for_status()
+    """With no request, this only waits."""
+    if request is not None:
+        (await client.post(f"{url}/sweep", json=request)).raise_for_status()
     with anyio.fail_after(120):
         while (await client.get(f"{url}/sweep")).json()["running"]:
             await anyio.sleep(0.02)

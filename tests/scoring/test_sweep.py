@@ -13,14 +13,16 @@ from hypothesis.extra.numpy import arrays
 from scipy.spatial.distance import cdist
 
 import grabcat
+from grabcat.runtime.assets import USUAL_MODELS
 from grabcat.runtime.parallel import THREADS, as_finished
 from grabcat.scoring.boundary import TOLERANCE, TrueBoundary
 from grabcat.scoring.combinations import every_combination, homework_sweep
 from grabcat.scoring.datasets.generated import generated_files
 from grabcat.scoring.datasets.survey import survey
-from grabcat.scoring.plots import effect_plots, trade_off_plot
+from grabcat.scoring.plots import effect_plots, trade_off_plots
 from grabcat.scoring.scorer import Scorer
-from grabcat.scoring.sweep import run_sweep, score_pair
+from grabcat.scoring.spreading import run_sweep
+from grabcat.scoring.sweep import outcomes
 from grabcat.scoring.table import Tally, rows_of
 from grabcat.segmentation import methods
 from tests.pictures import noise
@@ -76,7 +78,11 @@ def test_a_shared_tree_is_built_once_and_counted_in_every_time(pairs, monkeypatc
     monkeypatch.setattr(methods, "hac", slow_hac)
     monkeypatch.setattr("grabcat.segmentation.stages.perf_counter", lambda: clock[0])
     sweep = every_combination({"method": ["hac"], "k": [2, 3, 4], "max_pixels": [500]})
-    assert [outcome.score.seconds for outcome in score_pair(pairs[0], sweep)] == [1, 1, 1]
+    assert [outcome.score.seconds for outcome in outcomes(pairs[0], sweep, USUAL_MODELS)] == [
+        1,
+        1,
+        1,
+    ]
     assert clock == [1]
 
 
@@ -125,6 +131,6 @@ def test_the_homework_sweep_isolates_every_parameter(pairs):
     assert any(row.first.settings.resize for row in rows)
     varied = max(rows, key=lambda row: row.spread or 0)
     assert varied.spread == stdev(tally.mean.accuracy for tally in varied.seeds) > 0
-    plots = [*effect_plots(rows, "seconds"), trade_off_plot(rows)]
+    plots = [*effect_plots(rows, "seconds"), *trade_off_plots(rows)]
     markers = [ElementTree.fromstring(plot.svg).findall("{*}rect") for plot in plots]
     assert list(map(len, markers)) == [7, 4, 5, 7, 3, 14]

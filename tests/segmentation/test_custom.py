@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import grabcat
-from grabcat.segmentation.custom import load_plugin
+from grabcat.segmentation.own.plugins import load_plugin
 from tests.data import ROOT
 from tests.pictures import BLUE, squares, where
 

@@ -128,23 +128,15 @@ def test_a_second_server_is_refused_and_names_the_first(tmp_path):
 
 
 SLOW_PLUGIN = """
-import pathlib, time, grabcat
-from grabcat.runtime.cancel import is_cancelled
-folder = pathlib.Path(__file__).parent
+import os, pathlib
+import grabcat
 
 @grabcat.register_feature
 def endless(image):
-    (folder / "began").touch()
+    pathlib.Path(__file__).with_name("part").write_text(str(os.getpid()))
+    pathlib.Path(__file__).with_name("part").rename(pathlib.Path(__file__).with_name("began"))
     while True:
-        time.sleep(0.01)
-
-@grabcat.register_feature
-def until_cancelled(image):
-    (folder / "began").touch()
-    while not is_cancelled():
-        time.sleep(0.01)
-    (folder / "cancelled").touch()
-    return image
+        pass
 """
 
 
@@ -155,11 +147,17 @@ def slow_server(tmp_path):
         yield server.wait_until_compiled()
 
 
-def wait_for(path):
-    deadline = time.monotonic() + 30
-    while not path.exists():
+def wait_until(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def has_ended(began):
+    """The plugin's process. One that nobody has waited for yet stays listed, as a zombie."""
+    listing = ["ps", "-o", "stat=", "-p", began.read_text()]
+    return subprocess.run(listing, capture_output=True, text=True).stdout.strip()[:1] in ("", "Z")
 
 
 def take_by(feature):
@@ -173,33 +171,32 @@ def take_by(feature):
 @pytest.mark.parametrize(
     ("path", "body"),
     [
-        ("selection", take_by("until_cancelled")),
-        ("segmentation", {"features": ["until_cancelled"]}),
+        ("selection", take_by("endless")),
+        ("segmentation", {"features": ["endless"]}),
     ],
 )
 def test_work_stops_and_stores_nothing_when_its_client_leaves(slow_server, tmp_path, path, body):
     client = slow_server.client()
     image = f"/api/images/{add(client, to_bytes(noise(50, 50)))}"
     with pytest.raises(httpx.ReadTimeout):
-        client.post(f"{image}/{path}", json=body, timeout=1)
-    wait_for(tmp_path / "cancelled")
+        client.post(f"{image}/{path}", json=body, timeout=2)
+    wait_until(lambda: has_ended(tmp_path / "began"))
     assert [
         client.get(f"{image}/{part}").json()["revision"] for part in ("selection", "choices")
     ] == [0, 0]
 
 
-@pytest.mark.parametrize(
-    ("feature", "presses"), [("until_cancelled", 1), ("endless", 1), ("endless", 2)]
-)
-def test_ctrl_c_ends_the_server_during_a_take(slow_server, tmp_path, feature, presses):
+@pytest.mark.parametrize("presses", [1, 2])
+def test_ctrl_c_ends_the_server_during_a_take(slow_server, tmp_path, presses):
     client = slow_server.client()
     url = f"/api/images/{add(client, to_bytes(noise(50, 50)))}/selection"
     with ThreadPoolExecutor() as pool:
-        taking = pool.submit(client.post, url, json=take_by(feature))
-        wait_for(tmp_path / "began")
+        taking = pool.submit(client.post, url, json=take_by("endless"))
+        wait_until((tmp_path / "began").exists)
         for _ in range(presses):
             slow_server.process.send_signal(signal.SIGINT)
             time.sleep(0.2)
         # Generous: the limit of five seconds is measured in the `load` benchmark.
         slow_server.process.wait(30)
-    assert feature == "endless" or taking.result().status_code == 503
+    assert presses == 2 or taking.result().status_code == 503
+    wait_until(lambda: has_ended(tmp_path / "began"))

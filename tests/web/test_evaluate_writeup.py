@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from grabcat.segmentation.custom import load_plugin
+from grabcat.segmentation.own.plugins import load_plugin
 from grabcat.writeup.plain_text import latex, markdown, spreadsheet
 from tests.data import ROOT, missing
 from tests.scoring.client import imported, page_of, swept
@@ -77,8 +77,14 @@ async def test_the_pack_reproduces_itself_and_keeps_text_as_text(client, image, 
     subprocess.run([sys.executable, pack / "reproduce.py", tmp_path / "set.zip"], check=True)
     first, again = (cells(folder / "table.csv") for folder in (pack, pack / "reproduced"))
     assert [row | {"Seconds": ""} for row in first] == [row | {"Seconds": ""} for row in again]
-    assert [row["Row"] for row in again] == ["1", "3", "4"] and "by hand" in again[0]["Other"]
+    assert [row["Row"] for row in again] == ["1", "2", "3", "4"] and "by hand" in again[0]["Other"]
     assert f"{noc_90:.2f}" in (pack / "reproduced/clicks.txt").read_text(encoding="utf-8")
+    assert cells(pack / "images.csv") == cells(pack / "reproduced/images.csv")
+    plots, errors = (sorted(pack.glob(f"figures/{name}")) for name in ("*.svg", "errors-*"))
+    assert plots and errors
+    assert all((pack / "reproduced" / path.name).exists() for path in plots)
+    assert all((pack / "reproduced" / one.name).read_bytes() == one.read_bytes() for one in errors)
+    assert "1 not chosen" in html
     for number in range(1, 6):
         kept = Image.open(next(pack.glob(f"figures/figure-{number}-result.*"))).convert("RGB")
         made = (

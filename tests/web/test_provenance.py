@@ -11,8 +11,8 @@ from click.testing import CliRunner
 
 from grabcat.cli import main
 from grabcat.segmentation import provenance
-from grabcat.segmentation.custom import load_plugin
 from grabcat.segmentation.features.registry import FEATURES
+from grabcat.segmentation.own.plugins import load_plugin
 from tests.scoring.client import imported, page_of, swept
 from tests.scoring.datasets import tiny_dataset, zipped
 from tests.web.api import call, edit

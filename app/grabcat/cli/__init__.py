@@ -16,8 +16,10 @@ COMMANDS = {
     "segment": "Segment a photo and save a view of the result.",
     "cutout": "Cut the subject out of photos.",
     "quantize": "Reduce a picture to k colours.",
+    "starter": "Write the homework's four functions, for you to fill in.",
+    "check": "Check your own functions, and explain what is wrong.",
     "evaluate": "Score settings against true masks.",
-    "reproduce": "Make a write-up's figures and table again.",
+    "reproduce": "Make a write-up's figures, tables and plots again.",
 }
 
 

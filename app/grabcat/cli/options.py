@@ -7,8 +7,8 @@ from typing import Any, TypeVar, get_args
 import click
 
 from grabcat.runtime.assets import ModelSource
-from grabcat.segmentation.custom import load_plugin
 from grabcat.segmentation.methods import METHODS
+from grabcat.segmentation.own.plugins import load_plugin
 from grabcat.segmentation.settings import PRESETS, Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -28,7 +28,7 @@ plugin_option = click.option(
     multiple=True,
     expose_value=False,
     callback=_load_plugins,
-    help="A Python file that adds features or normalisations.",
+    help="A Python file that adds your own methods, features or normalisations.",
 )
 
 

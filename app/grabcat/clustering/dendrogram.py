@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grabcat.clustering.tree import Tree
+from grabcat.runtime.chart import ACCENT, Axis, Drawing, Point
 
 
 class Branch(NamedTuple):
@@ -45,3 +46,27 @@ def dendrogram(tree: Tree, most_leaves: int) -> Dendrogram:
     points = np.empty(count, int)
     points[labels] = np.arange(len(labels))
     return Dendrogram(branches, points[order].tolist(), np.bincount(labels)[order].tolist())
+
+
+def dendrogram_svg(tree: Tree, most_leaves: int = 24) -> str:
+    branches, leaves, sizes = dendrogram(tree, most_leaves)
+    width, height, left, bottom = 720, 300, 64, 256
+    drawing = Drawing("Dendrogram", (width, height))
+    up = Axis.over([0, *(branch.height for branch in branches), 0.01], bottom, 24)
+    drawing.level_lines(up, (left, width), "{:g}".format)
+    drawing.text(0, 8, "Distance at which two clusters merge", "start")
+
+    def point(place: float, level: float) -> Point:
+        return left + (place + 0.5) * (width - left) / len(leaves), up.place(level)
+
+    for one in branches:
+        corners = [(one.left, one.left_height), (one.left, one.height)]
+        corners += [(one.right, one.height), (one.right, one.right_height)]
+        drawing.line([point(*corner) for corner in corners], 1, stroke=ACCENT, stroke_width="1.5")
+    for place, (leaf, size) in enumerate(zip(leaves, sizes, strict=True)):
+        label = str(leaf) if size == 1 else f"({size})"
+        drawing.text(point(place, 0)[0], bottom + 12, label, font_size="9")
+    drawing.text(
+        width / 2, height - 10, "A point’s row, or in brackets how many points a leaf holds"
+    )
+    return str(drawing).replace("<svg ", f'<svg width="{width}" ', 1)

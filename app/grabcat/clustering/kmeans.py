@@ -24,6 +24,12 @@ class KMeansRun:
     inertia: float  # J, the sum of squared distances from points to their centres
     iterations: int  # how often the centres were updated
 
+    def __repr__(self) -> str:
+        return (
+            f"<k-means: {len(self.labels):,} points in {len(self.centers)} clusters, "
+            f"J = {self.inertia:.6g} after {self.iterations} iterations>"
+        )
+
 
 def kmeans(
     points: ArrayLike,

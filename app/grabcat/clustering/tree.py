@@ -18,6 +18,14 @@ class Tree:
         self._heights = heights
         self.most_clusters = most_clusters  # identical points are never cut apart
 
+    def __repr__(self) -> str:
+        return f"<Tree of {len(self._ends) + 1:,} points>"
+
+    def _repr_svg_(self) -> str:
+        from grabcat.clustering.dendrogram import dendrogram_svg  # which imports this module
+
+        return dendrogram_svg(self)
+
     @property
     def nbytes(self) -> int:
         return self._ends.nbytes + self._heights.nbytes

@@ -3,13 +3,14 @@
 import io
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
+from grabcat.experiments.manual import score_by_hand
 from grabcat.imaging.write import encode
-from grabcat.runtime.errors import InputError, TooLargeError
+from grabcat.runtime.errors import GrabCatError, InputError, TooLargeError
 from grabcat.scoring.datasets.generated import GENERATED_NAME, generated_files
 from grabcat.scoring.datasets.masks import USUAL, Meaning
 from grabcat.scoring.datasets.pair import Pair
@@ -30,7 +31,9 @@ from grabcat.store.files import read_stored
 from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage, list_images
 from grabcat.store.revisions import UNCONDITIONAL, Precondition, find_or_make
+from grabcat.store.scores import chosen_segments
 from grabcat.store.sharing import sharer
+from grabcat.store.trials import Trial, activate, list_trials
 from grabcat.studio.library import Library
 from grabcat.studio.selecting import Selection
 
@@ -125,17 +128,35 @@ def save_as_truth(library: Library, image: StoredImage, precondition: Preconditi
     with _drawing:
         if linked := linked_pair(image):
             dataset, pair = linked
-            dataset.replace_mask(pair, mask)
+            replace_truth(library, dataset, pair, mask)
         else:
-            dataset, photo = (
-                _drawn_dataset(workspace),
-                partial(read_stored, workspace.store, image.id),
+            dataset = _drawn_dataset(workspace)
+            photo, finished = partial(read_stored, workspace.store, image.id), _finished(dataset)
+            [pair_id] = dataset.add_pairs(
+                [Pair(image.name, image.size, photo, lambda: mask, USUAL)]
             )
-            link_image(
-                image,
-                *dataset.add_pairs([Pair(image.name, image.size, photo, lambda: mask, USUAL)]),
-            )
+            link_image(image, pair_id)
+            activate(dataset, finished)
     return get_dataset(workspace, dataset.id)
+
+
+def replace_truth(library: Library, dataset: Dataset, pair: Pair, mask: bytes | None) -> None:
+    """Choices by hand are scored again at once. Finished rows are made active, for a sweep."""
+    finished = _finished(dataset)
+    by_hand = [one for one in list_trials(dataset) if one.kind == "manual" and not one.outdated]
+    choices = [(trial, chosen_segments(dataset, trial.id, pair)) for trial in by_hand]
+    dataset.replace_mask(pair, mask)
+    activate(dataset, finished)
+    for trial, segments in choices:
+        if segments is not None:
+            with suppress(GrabCatError):  # the table then shows the photo as skipped
+                score_by_hand(library, dataset, trial, dataset.pair(pair.id), segments)
+
+
+def _finished(dataset: Dataset) -> list[Trial]:
+    """The automatic trials that today's code has scored on every photo."""
+    current = (one for one in list_trials(dataset) if not (one.outdated or one.problem))
+    return [one for one in current if one.kind != "manual" and one.done == dataset.count]
 
 
 @contextmanager

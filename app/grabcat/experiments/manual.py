@@ -29,6 +29,8 @@ def settings_by_hand(trial: Trial) -> Settings:
 def begin_by_hand(dataset: Dataset, source: str) -> str:
     """`source` is a preset's name, or the id of a row whose settings to use. Returns the trial."""
     dataset.check_ready()
+    if source not in PRESETS and find_trial(dataset, source).imported:
+        raise InputError("Segments cannot be chosen by hand from label maps. Choose another row.")
     fields = {"preset": source} if source in PRESETS else find_trial(dataset, source).saved_settings
     return add_trials(dataset, "manual", [Settings.parse(fields)])[0]
 

@@ -2,12 +2,11 @@
 
 from functools import cached_property
 
-from grabcat.scoring.combinations import homework_sweep
-from grabcat.scoring.table import Row, rows_of
+from grabcat.scoring.combinations import homework_sweep, own_homework
+from grabcat.scoring.table import ImageResult, Row, comparable, rows_of, typical_row
 from grabcat.store.datasets import Dataset
 from grabcat.store.scores import (
     ClickResult,
-    ImageResult,
     click_result,
     hardest_images,
     list_failures,
@@ -23,9 +22,8 @@ class Results:
 
     @cached_property
     def rows(self) -> list[Row]:
-        return rows_of(
-            tally_of(self.dataset, one, one.settings) for one in self.trials if one.settings
-        )
+        shown = (trial for trial in self.trials if trial.settings or trial.imported)
+        return rows_of(tally_of(self.dataset, trial) for trial in shown)
 
     @property
     def outdated(self) -> bool:
@@ -38,17 +36,30 @@ class Results:
         have = {trial.canonical("seed") for trial in self.trials if trial.kind == "auto"}
         return len({settings.canonical("seed") for settings in homework_sweep()} - have)
 
+    @property
+    def own_homework(self) -> list[str]:
+        return own_homework()
+
     @cached_property
     def finished_rows(self) -> list[Row]:
-        """Those that every image has been tried in."""
-        done = {trial.id for trial in self.trials if trial.done == self.dataset.count}
+        """Those that every image has been tried in. By hand, photos may be skipped."""
+        count = self.dataset.count
+        done = {one.id for one in self.trials if one.done == count or one.kind == "manual"}
         return [row for row in self.rows if row.mean and {one.id for one in row.seeds} <= done]
 
     @cached_property
     def comparable_rows(self) -> list[Row]:
-        """The finished, current, automatic rows that cover the most images, so the same ones."""
-        rows = [row for row in self.finished_rows if not (row.first.by_hand or row.outdated)]
-        return [row for row in rows if row.images == max(other.images for other in rows)]
+        return comparable(self.finished_rows)
+
+    @property
+    def unfinished_rows(self) -> list[Row]:
+        finished = {row.number for row in self.finished_rows}
+        return [row for row in self.rows if row.number not in finished]
+
+    @cached_property
+    def redrawn(self) -> list[str]:
+        """The names of the photos whose mask was replaced by one made in the studio."""
+        return [pair.name for pair in self.dataset.pairs() if pair.drawn]
 
     @property
     def best(self) -> Row | None:
@@ -56,9 +67,7 @@ class Results:
 
     @property
     def typical(self) -> Row | None:
-        """The row of median accuracy."""
-        rows = sorted(self.comparable_rows, key=lambda row: row.mean or ())
-        return rows[len(rows) // 2] if rows else None
+        return typical_row(self.comparable_rows)
 
     @property
     def hidden(self) -> list[str]:

@@ -20,11 +20,14 @@ from grabcat.runtime.errors import GrabCatError
 from grabcat.runtime.parallel import as_finished
 from grabcat.runtime.scheduler import Priority, Scheduler
 from grabcat.scoring.datasets.pair import Pair
+from grabcat.scoring.label_maps import score_map
 from grabcat.scoring.sweep import count_clicks, memory_needed, outcomes, rehearse
+from grabcat.segmentation.own.plugins import plugins_version
 from grabcat.segmentation.settings import Settings
 from grabcat.store import trials
 from grabcat.store.datasets import Dataset, list_datasets
 from grabcat.store.folder import Store, Workspace
+from grabcat.store.label_maps import label_map
 from grabcat.store.scores import forget_failures, save_score
 from grabcat.store.trials import Trial
 
@@ -66,6 +69,10 @@ class Sweeps:
         with dataset.database.transaction():
             trials.activate(dataset, _wanted_trials(dataset, sweep, clicks))
             trials.retire_finished(dataset)
+        self.go_on(dataset)
+
+    def go_on(self, dataset: Dataset) -> None:
+        """Find the scores that the active trials lack."""
         self.problems.pop(dataset.id, None)
         self._wake(dataset.workspace)
 
@@ -122,6 +129,7 @@ class Sweeps:
 
     def _sweep(self, dataset: Dataset, run: _Run) -> None:
         """One pass over the pairs. Trials that are added meanwhile wait for the next."""
+        version = plugins_version()
         with dataset.database.transaction():
             active = [trial for trial in trials.list_trials(dataset) if trial.active]
             trials.activate(dataset, active)  # a plugin may have been edited since they began
@@ -133,19 +141,22 @@ class Sweeps:
             pair, trial_ids = missing
             wanted = [trial for trial in active if trial.id in trial_ids]
             memory = memory_needed(pair.size, _settings_of(wanted))
-            return submit(partial(self._score, pair, wanted), memory=memory)
+            return submit(partial(self._score, dataset, pair, wanted), memory=memory)
 
         for (pair, _), scores in as_finished(score, trials.unscored(dataset)):
             with dataset.database.transaction():
+                if plugins_version() != version:
+                    return  # the next pass begins the edited plugin's rows again
                 for scored in scores:
                     save_score(dataset, pair, *scored)
             run.done += len(scores)
         trials.retire_finished(dataset)
 
-    def _score(self, pair: Pair, wanted: list[Trial]) -> list[Scored]:
+    def _score(self, dataset: Dataset, pair: Pair, wanted: list[Trial]) -> list[Scored]:
         """As many of the scores as were found before the job was stopped, if it was."""
         scores: list[Scored] = []
-        pending, patience = _scores(pair, wanted, self._models), float(_MOST_SECONDS_GIVEN_WAY)
+        pending = _scores(dataset, pair, wanted, self._models)
+        patience = float(_MOST_SECONDS_GIVEN_WAY)
         try:
             for _ in wanted:
                 paused = time.monotonic()
@@ -182,12 +193,15 @@ def _settings_of(wanted: list[Trial]) -> list[Settings]:
     return [trial.settings for trial in wanted if trial.settings]
 
 
-def _scores(pair: Pair, wanted: list[Trial], models: ModelSource) -> Iterator[Scored]:
+def _scores(
+    dataset: Dataset, pair: Pair, wanted: list[Trial], models: ModelSource
+) -> Iterator[Scored]:
     """One for each trial, in order."""
     segmentations = outcomes(pair, _settings_of(wanted), models)
     for trial in wanted:
-        if trial.settings:
-            score, remark = next(segmentations)
+        if trial.settings or trial.imported:
+            read_map = partial(label_map, dataset, trial.id, pair)
+            score, remark = score_map(pair, read_map) if trial.imported else next(segmentations)
             yield Scored(trial.id, score._asdict() if score else None, remark)
         elif trial.problem:
             yield Scored(trial.id, None, trial.problem)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from grabcat.imaging.chart import Axis, Drawing
 from grabcat.lab.runs import SEEDS
 from grabcat.lab.setup import LAST_STEP, LabState
 from grabcat.lab.wording import short_number
+from grabcat.runtime.chart import Axis, Drawing
 
 
 def k_plot(values: dict[int, float], suggested: int, name: str, state: LabState) -> str:

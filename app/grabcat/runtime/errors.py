@@ -38,6 +38,14 @@ class ForbiddenError(GrabCatError):
     """The request comes from someone or somewhere that may not make it."""
 
 
+class PluginError(GrabCatError):
+    """A user's function failed or returned something unusable."""
+
+
+class TooSlowError(PluginError):
+    """A user's function ran out of time or memory."""
+
+
 class BusyError(GrabCatError):
     """The queue is full; the same request may succeed shortly."""
 

@@ -88,14 +88,14 @@ def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> l
 
 
 def as_finished(
-    submit: Callable[[Item], Future[Result]], items: Iterable[Item]
+    submit: Callable[[Item], Future[Result]], items: Iterable[Item], at_once: int = THREADS
 ) -> Iterator[tuple[Item, Result]]:
     """Each item with its result. Few are submitted at once, so memory does not grow with them."""
     waiting = iter(items)
     running: dict[Future[Result], Item] = {}
     try:
         while True:
-            for item in islice(waiting, THREADS - len(running)):
+            for item in islice(waiting, at_once - len(running)):
                 running[submit(item)] = item
             if not running:
                 return

@@ -5,6 +5,9 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import product
 
 from grabcat.runtime.errors import TooLargeError
+from grabcat.segmentation.features.registry import FEATURES
+from grabcat.segmentation.methods import METHODS
+from grabcat.segmentation.normalization import NORMALIZATIONS
 from grabcat.segmentation.settings import BASE_PRESET, Settings
 
 MOST_COMBINATIONS = 600  # each seed counts
@@ -33,10 +36,34 @@ _HOMEWORK: list[Mapping[str, object]] = [
     _HAC | {"linkage": "ward", "k": 10},
 ]
 _HOMEWORK_SEEDS = (0, 1, 2)
+_STAND_INS = {
+    "my_kmeans": ("method", "kmeans"),
+    "my_hac": ("method", "hac"),
+    "my_position_color": ("features", "rgb,xy"),
+    "my_normalize": ("normalize", "zscore"),
+}
 
 
 def homework_sweep() -> list[Settings]:
-    return distinct({**fields, "seed": seed} for fields in _HOMEWORK for seed in _HOMEWORK_SEEDS)
+    """Those of the starter file's functions that are registered stand in for ours."""
+    own, choices = own_homework(), []
+    for row in _HOMEWORK:
+        fields = {"method": "kmeans", "normalize": "zscore", **row}
+        seeds = _HOMEWORK_SEEDS if fields["method"] == "kmeans" else (0,)
+        for name, (field, ours) in _STAND_INS.items():
+            # The student's HAC has only the course's linkage.
+            if (
+                name in own
+                and fields.get(field) == ours
+                and (ours, "linkage" in row) != ("hac", True)
+            ):
+                fields[field] = name
+        choices += [fields | {"seed": seed} for seed in seeds]
+    return distinct(choices)
+
+
+def own_homework() -> list[str]:
+    return [name for name in _STAND_INS if name in METHODS | FEATURES | NORMALIZATIONS]
 
 
 def every_combination(
@@ -59,7 +86,8 @@ def distinct(choices: Iterable[Mapping[str, object]]) -> list[Settings]:
     kept: dict[Hashable, Settings] = {}
     for fields in choices:
         settings = Settings.parse({"preset": BASE_PRESET, **fields})
-        kept.setdefault(settings.canonical(), settings)
+        # Two functions may have one name, as lambdas do.
+        kept.setdefault((settings.canonical(), frozenset(settings.own_code)), settings)
     if len(kept) > MOST_COMBINATIONS:
         raise TooLargeError(TOO_MANY_COMBINATIONS)
     return list(kept.values())

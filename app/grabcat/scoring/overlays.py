@@ -12,8 +12,7 @@ from grabcat.runtime.arrays import Mask, Pixels
 from grabcat.scoring.datasets.masks import UNKNOWN
 from grabcat.scoring.datasets.pair import Pair
 from grabcat.scoring.scorer import Scorer, mask_of
-from grabcat.segmentation.pipeline import segment_photo
-from grabcat.segmentation.settings import Settings
+from grabcat.segmentation.result import Segmentation
 
 _SIDE = 560
 _MISSED, _WRONGLY_TAKEN, _OUTLINE = (20, 110, 255), (255, 50, 20), (255, 190, 60)
@@ -29,10 +28,10 @@ def truth_overlay(photo: Photo, pair: Pair) -> Encoded:
 
 
 def error_overlay(
-    photo: Photo, pair: Pair, settings: Settings, segments: Sequence[int] | None = None
+    result: Segmentation, pair: Pair, segments: Sequence[int] | None = None
 ) -> Encoded:
     """Missed foreground is solid blue; background taken wrongly is striped red."""
-    result, full_truth = segment_photo(photo, settings), pair.truth()
+    photo, full_truth = result.photo, pair.truth()
     taken = Scorer(full_truth).taken(result, segments)
     picture, truth = _small(photo, full_truth)
     mask = resize_nearest(mask_of(result, taken), photo.size.within(_SIDE))

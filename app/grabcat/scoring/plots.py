@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Literal, NamedTuple
 
-from grabcat.imaging.chart import ACCENT, Axis, Drawing, Point, label_places, shortened
+from grabcat.runtime.chart import ACCENT, Axis, Drawing, Point, label_places, shortened
 from grabcat.runtime.wording import duration
 from grabcat.scoring.table import PARAMETERS, Row
 from grabcat.segmentation.wording import in_words
@@ -17,16 +17,21 @@ _EFFECT_AXIS = 144, 294  # leaves room for exact values on the right
 _LINE = 19
 _MOST_LISTED = 24  # rows in one plot; with more, comparisons are drawn over each other
 _MOST_NUMBERED = 40
+_SHAPES = "Square marks are GrabCat’s HAC, and round ones the other methods."
+_OVERLAID = "A line joins rows of the table that differ in one parameter alone.", _SHAPES
+_JOINED = *_OVERLAID, "Numbers in bold are those of rows."
 
 
 class Plot(NamedTuple):
     name: str
     title: str
     svg: str
+    key: tuple[str, ...]  # sentences on how to read it
 
 
 def effect_plots(rows: Sequence[Row], measure: Measure) -> list[Plot]:
     """For each parameter, the groups of rows that differ in it alone."""
+    rows = _with_settings(rows)
     comparisons = [_comparisons(rows, column) for column in range(len(PARAMETERS))]
     # One scale for all, so that the sizes of the effects can be compared.
     scale = _values([row for groups in comparisons for group in groups for row in group], measure)
@@ -37,11 +42,21 @@ def effect_plots(rows: Sequence[Row], measure: Measure) -> list[Plot]:
             title += "method and linkage" if parameter == "method" else parameter
             draw = _listed if sum(map(len, groups)) <= _MOST_LISTED else _overlaid
             svg = str(draw(groups, column, measure, scale, title))
-            plots.append(Plot(f"{measure}-by-{parameter}", title, svg))
+            plots.append(
+                Plot(
+                    f"{measure}-by-{parameter}",
+                    title,
+                    svg,
+                    _JOINED if draw is _listed else _OVERLAID,
+                )
+            )
     return plots
 
 
-def trade_off_plot(rows: Sequence[Row]) -> Plot:
+def trade_off_plots(rows: Sequence[Row]) -> list[Plot]:
+    """One plot, or none if no row has a time."""
+    if not (rows := _with_settings(rows)):
+        return []
     title, height, left, top, bottom = "Accuracy against time", 250, 42, 14, 224
     drawing = Drawing(title, (_WIDTH, height))
     baseline = max(row.mean.baseline for row in rows if row.mean)
@@ -55,19 +70,37 @@ def trade_off_plot(rows: Sequence[Row]) -> Plot:
     below = level + 16 < bottom  # where no mark is, if there is room
     drawing.text(across.end, level + (9 if below else -9), "one segment", "end", font_size="11")
     points = list(zip(map(across.place, times), map(up.place, accuracies), strict=True))
-    if len(rows) <= _MOST_NUMBERED:
-        for row, point, place in zip(rows, points, label_places(points), strict=True):
-            drawing.label(point, place, str(row.number))
+    numbered, key = list(range(len(rows))), "Against time, each mark has its row’s number."
+    if len(rows) > _MOST_NUMBERED:
+        numbered = _unbeaten(times, accuracies)
+        key = "Against time, a row is numbered only if no other is both faster and more accurate."
+    places = label_places([points[index] for index in numbered])
+    for index, place in zip(numbered, places, strict=True):
+        drawing.label(points[index], place, str(rows[index].number))
     for row, point in zip(rows, points, strict=True):
         _mark(drawing, row, point)
-    return Plot("accuracy-against-time", title, str(drawing))
+    return [Plot("accuracy-against-time", title, str(drawing), (key, _SHAPES))]
+
+
+def _with_settings(rows: Sequence[Row]) -> list[Row]:
+    """Label maps have neither parameters nor a time."""
+    return [row for row in rows if row.first.settings]
+
+
+def _unbeaten(times: list[float], accuracies: list[float]) -> list[int]:
+    """The Pareto front."""
+    front: list[int] = []
+    for index in sorted(range(len(times)), key=times.__getitem__):
+        if not front or accuracies[index] >= accuracies[front[-1]]:
+            front.append(index)
+    return front
 
 
 def _comparisons(rows: Sequence[Row], column: int) -> list[list[Row]]:
     alike: dict[Hashable, dict[Hashable, Row]] = defaultdict(dict)
     for row in sorted(rows, key=lambda row: row.rank(column)):
         # The features' order has no effect, so their cell is not compared as text.
-        cells: list[Hashable] = [frozenset(row.first.settings.features), *row.parameters[1:]]
+        cells: list[Hashable] = [frozenset(row.parameters[0].split(", ")), *row.parameters[1:]]
         others = cells[:column] + cells[column + 1 :]
         alike[*others, *row.extras].setdefault(cells[column], row)
     groups = ([*group.values()] for group in alike.values() if len(group) > 1)
@@ -147,4 +180,4 @@ def _join(drawing: Drawing, group: list[Row], points: list[Point]) -> None:
 
 
 def _mark(drawing: Drawing, row: Row, point: Point) -> None:
-    drawing.marker(point, f"{row.number}: {row.title}", square=row.first.settings.method == "hac")
+    drawing.marker(point, f"{row.number}: {row.title}", square=row.parameters[2].startswith("HAC"))

@@ -65,7 +65,8 @@ class Scorer:
 
     def _counts(self, result: Segmentation) -> Ints:
         """(2, k + 1): background and foreground pixels in label -1 and then in each segment."""
-        if result.settings.enlarge != "nearest" or has_alpha(result.photo.pixels):
+        in_blocks = result.settings.enlarge == "nearest" and result.grid_size != result.photo.size
+        if not in_blocks or has_alpha(result.photo.pixels):
             return tally(self._truth, result.labels, result.k)
         # Each cell becomes a fixed block, so the full-size pixels are counted once for all results.
         size = result.grid_size

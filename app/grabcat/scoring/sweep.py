@@ -1,23 +1,21 @@
 """Running settings over a dataset. The unit of work is a pure function of one pair."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
-from grabcat.runtime.assets import USUAL_MODELS, ModelSource
+from grabcat.runtime.assets import ModelSource
 from grabcat.runtime.cache import Cache
 from grabcat.runtime.errors import GrabCatError, ImageError
-from grabcat.runtime.parallel import as_finished, on_one_core
+from grabcat.runtime.parallel import on_one_core
 from grabcat.scoring.clicker import clicks_needed, simulate
 from grabcat.scoring.datasets.pair import Pair
 from grabcat.scoring.scorer import Scorer, check_scorable
-from grabcat.scoring.table import Outcome, Tally
+from grabcat.scoring.table import Outcome
 from grabcat.segmentation.cost import plan
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.settings import Settings
@@ -30,12 +28,6 @@ _BYTES_PER_PIXEL = 14  # the photo, the truth, and the masks that are compared
 class Clicks(NamedTuple):
     clicks: int  # that the simulated user needs to reach IoU 0.90, or 20
     iou: float  # after the last
-
-
-def score_pair(
-    pair: Pair, sweep: Sequence[Settings], models: ModelSource = USUAL_MODELS
-) -> list[Outcome]:
-    return list(outcomes(pair, sweep, models))
 
 
 def outcomes(pair: Pair, sweep: Sequence[Settings], models: ModelSource) -> Iterator[Outcome]:
@@ -77,23 +69,3 @@ def rehearse(sweep: Sequence[Settings], models: ModelSource) -> None:
     for settings in kinds.values():
         with suppress(GrabCatError):  # the real images will report it
             segment_photo(photo, settings.model_copy(update={"resize": None, "max_pixels": 400}))
-
-
-def run_sweep(
-    pairs: Sequence[Pair],
-    sweep: Sequence[Settings],
-    executor: Executor,
-    finished: Callable[[Pair, list[Outcome]], object] = lambda *_: None,
-    models: ModelSource = USUAL_MODELS,
-) -> list[Tally]:
-    """A whole sweep in one call, with nothing stored."""
-    rehearse(sweep, models)
-    tallies = [Tally(settings) for settings in sweep]
-    # The largest go first, so that none is left running alone at the end.
-    in_order = sorted(pairs, key=lambda pair: -pair.size.pixels)
-    submit = partial(executor.submit, partial(score_pair, sweep=sweep, models=models))
-    for pair, scored in as_finished(submit, in_order):
-        for tally, outcome in zip(tallies, scored, strict=True):
-            tally.add(outcome)
-        finished(pair, scored)
-    return tallies

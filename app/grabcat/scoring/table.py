@@ -1,5 +1,6 @@
 """The homework's Table 1: mean scores, with the seeds of one combination in one row."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +8,9 @@ from functools import cached_property
 from statistics import fmean, stdev
 from typing import NamedTuple
 
+from grabcat.scoring.datasets.pair import Pair
 from grabcat.scoring.scorer import Score
+from grabcat.segmentation.cost import limit_in
 from grabcat.segmentation.settings import Canonical, Settings
 from grabcat.segmentation.wording import (
     extras_of,
@@ -27,11 +30,32 @@ class Outcome(NamedTuple):
     remark: str = ""  # why it failed, or how the result departs from the settings
 
 
+class ImageResult(NamedTuple):
+    pair: Pair
+    accuracy: float  # the mean over the rows asked about
+    baseline: float
+    by_row: dict[int, float]  # the first seed's accuracy, by the row's number
+
+    @property
+    def gain(self) -> float:
+        """The share of one segment's errors that segmenting puts right. A small subject gives a
+        high accuracy even where it is missed, so this is what tells hard images from easy ones."""
+        return (self.accuracy - self.baseline) / (1 - self.baseline)
+
+
+class Imported(NamedTuple):
+    """What is known of a folder of label maps."""
+
+    name: str
+    fewest: int  # segments in one map
+    most: int
+
+
 @dataclass
 class Tally:
     """One combination's sums over the images scored so far."""
 
-    settings: Settings
+    settings: Settings | None  # None for label maps that were made elsewhere
     by_hand: bool = False
     id: str = ""
     images: int = 0
@@ -40,6 +64,7 @@ class Tally:
     notice: str = ""  # an example of how results departed from the settings
     noticed: int = 0
     outdated: bool = False  # scored by other code than that which is loaded now
+    imported: Imported | None = None
 
     def add(self, outcome: Outcome) -> None:
         if outcome.score is None:
@@ -58,7 +83,10 @@ class Tally:
         mean = self.mean._asdict() if self.mean else dict.fromkeys(Score._fields)
         counts = {"images": self.images, "failed": self.failed}
         notice = {"notice": self.notice} if self.notice else {}
-        return {"settings": self.settings.model_dump(), **mean, **counts, **notice}
+        if self.imported:
+            mean |= {"seconds": None, "label_maps": self.imported.name}
+        settings = self.settings.model_dump() if self.settings else None
+        return {"settings": settings, **mean, **counts, **notice}
 
 
 @dataclass
@@ -98,40 +126,54 @@ class Row:
         """In the order of MEASURES."""
         if not (mean := self.mean):
             return [None] * len(MEASURES)
-        return [mean.accuracy, self.spread, mean.baseline, mean.iou, mean.boundary, mean.seconds]
+        seconds = None if self.first.imported else mean.seconds
+        return [mean.accuracy, self.spread, mean.baseline, mean.iou, mean.boundary, seconds]
 
     @cached_property
     def parameters(self) -> list[str]:
-        return parameters_of(self.first.settings)
+        first = self.first
+        if not first.settings:
+            assert first.imported is not None
+            counts = dict.fromkeys(map(str, (first.imported.fewest, first.imported.most)))
+            return ["–", "–", "Label maps", "–".join(counts), "–"]
+        *cells, size = parameters_of(first.settings)
+        # If every image was shrunk further than asked, the size that was asked for would mislead.
+        if first.noticed == first.images and (limit := limit_in(first.notice)):
+            size = f"{limit} px"
+        return [*cells, size]
 
     def rank(self, column: int) -> tuple[float, ...] | str:
         """What one of the PARAMETERS sorts by."""
-        settings = self.first.settings
+        settings, imported = self.first.settings, self.first.imported
         if PARAMETERS[column] == "Resize":
-            return settings.resize or 1, settings.max_pixels or float("inf")
-        return (settings.k,) if PARAMETERS[column] == "k" else self.parameters[column]
+            return (settings.resize or 1, settings.max_pixels or math.inf) if settings else (1,)
+        if PARAMETERS[column] == "k":
+            return (settings.k if settings else imported.most if imported else 0,)
+        return self.parameters[column]
 
     @cached_property
     def extras(self) -> list[str]:
         """Every departure from the base preset that has no column of its own."""
         by_hand = ["Segments chosen by hand"] if self.first.by_hand else []
-        return by_hand + extras_of(self.first.settings)
+        if imported := self.first.imported:
+            return [f"Label maps made outside GrabCat: {imported.name}"]
+        return by_hand + (extras_of(self.first.settings) if self.first.settings else [])
 
     @property
     def seed_list(self) -> str:
-        if not self.first.settings.uses("seed"):
-            return ""
-        return ", ".join(str(tally.settings.seed) for tally in self.seeds)
+        used = (tally.settings for tally in self.seeds)
+        return ", ".join(str(one.seed) for one in used if one and one.uses("seed"))
 
     @property
     def remarks(self) -> list[str]:
         remarks = [OUTDATED, *self.extras] if self.outdated else [*self.extras]
+        if self.own_names:
+            remarks.append(f"Own code: {', '.join(self.own_names)}")
         if self.first.noticed:
             remarks.append(f"On {self.first.noticed} of the images, as in: {self.first.notice}")
         return remarks
 
-    @property
-    def printed(self) -> tuple[list[str], list[str]]:
+    def printed(self, photos: int) -> tuple[list[str], list[str]]:
         """The parameters' cells, and the notes under them, for a table as narrow as a page."""
         features, *others = self.parameters
         notes = self.remarks
@@ -139,14 +181,27 @@ class Row:
             notes.append(f"Seeds: {self.seed_list}")
         if self.failed:
             notes.append(f"{self.failed} failed, and are not in these means")
+        if self.first.by_hand and (skipped := photos - self.images - self.failed):
+            notes.append(f"{skipped} not chosen, and not in these means")
         if len(features) <= _MOST_CELL_LETTERS:
             return self.parameters, notes
-        count = len(self.first.settings.features)
+        count = features.count(", ") + 1
         return [f"{count} feature{'s' * (count != 1)}", *others], [features, *notes]
 
     @property
     def title(self) -> str:
-        return "; ".join([in_words(self.parameters), *self.extras])
+        return "; ".join(
+            [*([] if self.first.imported else [in_words(self.parameters)]), *self.extras]
+        )
+
+    @property
+    def own_names(self) -> list[str]:
+        return [code.name for code in self.first.settings.own_code] if self.first.settings else []
+
+    @property
+    def author(self) -> str:
+        """Whose code made the segments."""
+        return "Imported" if self.first.imported else "Own" if self.own_names else "GrabCat"
 
 
 def rows_of(tallies: Iterable[Tally]) -> list[Row]:
@@ -154,8 +209,8 @@ def rows_of(tallies: Iterable[Tally]) -> list[Row]:
     copies: Counter[Canonical] = Counter()
     for tally in tallies:
         # Choices by hand are made for one seed's segments, and are not pooled.
-        if tally.by_hand:
-            groups[tally.id].append(tally)
+        if tally.by_hand or not tally.settings:
+            groups[id(tally)].append(tally)
             continue
         # Store format 1 could hold the same settings twice, and each copy keeps its row.
         copies[same := tally.settings.canonical()] += 1
@@ -165,9 +220,37 @@ def rows_of(tallies: Iterable[Tally]) -> list[Row]:
 
 def text_table(rows: Sequence[Row], digits: int = 4) -> list[list[str]]:
     """Headings and cells, for every format that is plain text."""
-    lines = [["Row", *PARAMETERS, *MEASURES, "Images", "Failed", "Seeds", "Other"]]
+    lines = [["Row", *PARAMETERS, *MEASURES, "Images", "Failed", "Seeds", "Code", "Other"]]
     for row in rows:
         numbers = ["" if value is None else f"{value:.{digits}f}" for value in row.measures]
-        counts = [str(row.images), str(row.failed), row.seed_list]
+        counts = [str(row.images), str(row.failed), row.seed_list, row.author]
         lines.append([str(row.number), *row.parameters, *numbers, *counts, "; ".join(row.remarks)])
     return lines
+
+
+def image_table(rows: Sequence[Row], images: Iterable[ImageResult]) -> list[list[str]]:
+    """Each image's accuracy in each row."""
+    lines = [["Image", "One segment", *(f"Row {row.number}" for row in rows)]]
+    for image in images:
+        scores = [image.baseline, *(image.by_row.get(row.number) for row in rows)]
+        lines.append([image.pair.name, *("" if one is None else f"{one:.6f}" for one in scores)])
+    return lines
+
+
+def comparable(rows: Iterable[Row]) -> list[Row]:
+    """The current, automatic rows that cover the most images, and so the same ones."""
+    current = [row for row in rows if not (row.first.by_hand or row.outdated)]
+    most = max((row.images for row in current), default=0)
+    return [row for row in current if row.images == most > 0]
+
+
+def plain_table(rows: Sequence[Row]) -> str:
+    """In padded columns, without those that are empty."""
+    columns = [one for one in zip(*text_table(rows), strict=True) if any(one[1:])]
+    padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
+    return "\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True))
+
+
+def typical_row(rows: Sequence[Row]) -> Row | None:
+    """The row of median accuracy."""
+    return sorted(rows, key=lambda row: row.mean or ())[len(rows) // 2] if rows else None

@@ -1,12 +1,15 @@
-"""Reading the names, weights and functions by which features and normalisations are chosen."""
+"""Reading the names, weights and functions by which features, normalisations and methods are
+chosen."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from grabcat.runtime.errors import InputError
-from grabcat.segmentation.custom import as_feature, as_normalization
+from grabcat.runtime.registry import OneOf
 from grabcat.segmentation.features.registry import FEATURES, Feature
+from grabcat.segmentation.methods import METHODS, Method
 from grabcat.segmentation.normalization import NORMALIZATIONS, Normalization
+from grabcat.segmentation.own.entries import as_feature, as_method, as_normalization, own_code
 
 MOST_WEIGHT = 1000
 
@@ -47,17 +50,25 @@ def parse_normalization(choice: object) -> Normalization:
     if isinstance(choice, Normalization):
         return choice
     if callable(choice):
-        return as_normalization(choice)
+        return as_normalization(own_code(choice))
     if not isinstance(choice, str) or choice not in NORMALIZATIONS:
         raise InputError(f"No normalisation is called {choice!r}. Use {', '.join(NORMALIZATIONS)}.")
     return NORMALIZATIONS[choice]
+
+
+def parse_method(choice: object) -> Method:
+    if isinstance(choice, Method):
+        return choice
+    if callable(choice):
+        return as_method(own_code(choice))
+    return METHODS[OneOf(METHODS, "method").check(str(choice))]
 
 
 def _weighted(choice: object, weight: str | float) -> Weighted:
     if isinstance(choice, Feature):
         feature = choice
     elif callable(choice):
-        feature = as_feature(choice)
+        feature = as_feature(own_code(choice))
     elif isinstance(choice, str) and choice.strip() in FEATURES:
         feature = FEATURES[choice.strip()]
     else:

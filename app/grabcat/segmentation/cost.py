@@ -1,10 +1,11 @@
 """Working out, before starting, how large a picture the settings can afford."""
 
 import math
+import re
 from typing import NamedTuple
 
 from grabcat.imaging.pixels import Size
-from grabcat.segmentation.methods import METHODS, Cost
+from grabcat.segmentation.methods import Cost
 from grabcat.segmentation.settings import Settings
 
 MOST_MEMORY = 2 * 2**30
@@ -14,17 +15,41 @@ _MOST_SPLIT_PIXELS = 16_000_000
 
 class Plan(NamedTuple):
     size: Size  # of the picture that is clustered
+    superpixels: int
     memory: int  # bytes
     notice: str | None  # set if the size is less than the settings asked for
 
 
-def plan(size: Size, settings: Settings) -> Plan:
+def timed_plan(size: Size, settings: Settings) -> Plan:
+    """The plan that is carried out. It also allows for the measured speed of a student's method,
+    so unlike `plan` it may take seconds."""
+    asked, method = plan(size, settings), settings.method
+    if not method.most_points:
+        return asked
+    # Without its last row and column, which rounding up may have added.
+    pixels = (asked.size.width - 1) * (asked.size.height - 1)
+    most = method.most_points(min(settings.superpixels or pixels, pixels), settings)
+    if not settings.superpixels:
+        return plan(size, settings, (most, f"the speed of {method.name}"))
+    if most >= min(settings.superpixels, pixels):
+        return asked
+    notice = f"Used about {most:,} superpixels: the speed of {method.name} allows no more."
+    return asked._replace(superpixels=most, notice=notice)
+
+
+def limit_in(notice: str) -> str | None:
+    """The number of pixels that a stored notice says the picture was shrunk to."""
+    found = re.search(r"allows about ([\d,]+) pixels", notice)
+    return found[1] if found else None
+
+
+def plan(size: Size, settings: Settings, *further_limits: tuple[int, str]) -> Plan:
     scale = min(settings.resize or 1, math.sqrt((settings.max_pixels or size.pixels) / size.pixels))
     asked = _scaled(size, scale)
-    cost = METHODS[settings.method].cost(settings)
+    cost = settings.method.cost(settings)
     if settings.superpixels:
         cost = cost._replace(bytes_per_pixel=120 + 12 * settings.channels)
-    most, reason = min(_limits(settings, cost))
+    most, reason = min([*_limits(settings, cost), *further_limits])
     notice = None
     # Sizes are rounded up, which must not count as passing a limit that was met exactly.
     if (asked.width - 1) * (asked.height - 1) > most or asked.pixels > 1.5 * most:
@@ -34,7 +59,7 @@ def plan(size: Size, settings: Settings) -> Plan:
     points = min(settings.superpixels or asked.pixels, asked.pixels)
     memory = asked.pixels * cost.bytes_per_pixel + points**2 * cost.bytes_per_pair
     memory += max((feature.memory for feature, _ in settings.features), default=0)
-    return Plan(asked, memory, notice)
+    return Plan(asked, settings.superpixels, memory, notice)
 
 
 def _scaled(size: Size, scale: float) -> Size:

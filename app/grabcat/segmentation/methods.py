@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from grabcat.clustering.hac import QUADRATIC_LINKAGES, hac
 from grabcat.clustering.kmeans import kmeans
 from grabcat.clustering.tree import Tree
 from grabcat.runtime.arrays import Ints
+from grabcat.segmentation.own.calling import OwnCode
 
 if TYPE_CHECKING:
     from grabcat.segmentation.points import Points
     from grabcat.segmentation.settings import Settings
 
+MOST_SEGMENTS = 256
+OWN_OPTIONS = ("seed",)
 _MOST_KMEANS_WORK = 2e11  # point-centre-channel products, about a minute at worst
 _MOST_QUADRATIC_PIXELS = 10_000
 _MOST_CHAINING_PIXELS = 50_000
@@ -40,6 +43,9 @@ class Method:
     options: tuple[str, ...]  # the settings that it reads and some other method does not
     cluster: Callable[["Points", "Settings"], Clusters]
     cost: Callable[["Settings"], Cost]
+    # Given how many points are wanted, how many it has time for. Finding out may take seconds.
+    most_points: Callable[[int, "Settings"], int] | None = None
+    code: OwnCode | None = field(default=None, repr=False)  # if it is a student's
 
 
 def _by_kmeans(points: "Points", settings: "Settings") -> Clusters:
@@ -87,5 +93,6 @@ METHODS = {method.name: method for method in _BUILT_IN}
 
 
 def idle_options(name: str) -> set[str]:
-    """The settings that have no effect under this method."""
-    return {option for one in METHODS.values() for option in one.options} - {*METHODS[name].options}
+    """The settings that have no effect under this method. An unknown one is a student's."""
+    used = METHODS[name].options if name in METHODS else OWN_OPTIONS
+    return {option for one in list(METHODS.values()) for option in one.options} - {*used}

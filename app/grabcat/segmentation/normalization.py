@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from grabcat.runtime.arrays import Floats
-from grabcat.segmentation.provenance import Plugin
+from grabcat.segmentation.own.calling import OwnCode
 
 # A spread this small beside a column's own size is rounding error.
 _ROUNDING = 1e-12
@@ -21,7 +21,7 @@ class Normalization:
     explanation: str
     compute: Callable[[Floats], Floats]
     formula: str = ""  # in plain text, for write-ups
-    plugin: Plugin | None = field(default=None, repr=False)
+    code: OwnCode | None = field(default=None, repr=False)  # if it is a student's
 
 
 def zscore(values: Floats) -> Floats:

@@ -7,21 +7,21 @@ from grabcat.clustering.tree import Tree
 from grabcat.imaging.photo import Photo
 from grabcat.runtime.arrays import Floats, Ints, Pixels
 from grabcat.runtime.errors import InputError
-from grabcat.segmentation.cost import plan
+from grabcat.segmentation.cost import plan, timed_plan
 from grabcat.segmentation.grid import Grid
-from grabcat.segmentation.methods import METHODS
+from grabcat.segmentation.methods import MOST_SEGMENTS
 from grabcat.segmentation.points import Points
 from grabcat.segmentation.regions import look_up, region_means
 from grabcat.segmentation.result import Segmentation
-from grabcat.segmentation.settings import MOST_SEGMENTS, Settings
+from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.stages import Stages
 
 
 def grid_for(photo: Photo, settings: Settings) -> Grid:
-    size = plan(photo.size, settings).size
-    if settings.superpixels:
-        return Grid(Stages(photo), size, settings.superpixels, quick=True)
-    return Grid(Stages(photo), size)
+    planned = timed_plan(photo.size, settings)
+    if planned.superpixels:
+        return Grid(Stages(photo), planned.size, planned.superpixels, quick=True)
+    return Grid(Stages(photo), planned.size)
 
 
 def segment_photo(photo: Photo, settings: Settings) -> Segmentation:
@@ -30,14 +30,14 @@ def segment_photo(photo: Photo, settings: Settings) -> Segmentation:
     points = Points(grid, settings)
 
     def cluster() -> tuple[Tree | None, tuple[Ints, Ints, Pixels, Floats]]:
-        clusters, tree = METHODS[settings.method].cluster(points, settings)
+        clusters, tree = settings.method.cluster(points, settings)
         numbered = _largest_first(points, clusters)
         for segment in settings.split:
             numbered = _largest_first(points, _split(points, numbered[0], segment))
         return tree, numbered
 
     tree, (point_labels, labels, colours, shares) = grid.stages.run(("cluster", settings), cluster)
-    notices = [plan(photo.size, settings).notice, _shortfall(len(shares), settings)]
+    notices = [timed_plan(photo.size, settings).notice, _shortfall(len(shares), settings)]
     return Segmentation(
         settings=settings,
         colors=colours,
@@ -82,6 +82,8 @@ def _largest_first(points: Points, clusters: Ints) -> tuple[Ints, Ints, Pixels, 
 def _shortfall(found: int, settings: Settings) -> str | None:
     if found == settings.k + len(settings.split):
         return None
+    if settings.method.code and not settings.split:
+        return f"{settings.method.name} gave {found} segment{'s' * (found != 1)}, not {settings.k}."
     if settings.split:
         return "A segment whose points are all alike cannot be split."
     points = "superpixel" if settings.superpixels else "pixel value"

@@ -1,21 +1,23 @@
 """A finished segmentation."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from grabcat.clustering.tree import Tree
+from grabcat.imaging.inline import InlinePicture, inline
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import resize_nearest
+from grabcat.imaging.write import as_image
 from grabcat.runtime.arrays import Array, Floats, Ints, Pixels
 from grabcat.segmentation.enlarge import enlarge
 from grabcat.segmentation.regions import connected_pieces, look_up
 from grabcat.segmentation.settings import Settings
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Segmentation:
     """Segments are numbered from 0, largest first."""
 
@@ -24,11 +26,26 @@ class Segmentation:
     shares: Floats  # (k,) of the visible pixels
     notices: list[str]  # where the result departs from what the settings asked for
     seconds: dict[str, float]  # by stage
-    tree: Tree | None = field(repr=False)  # HAC only
-    photo: Photo = field(repr=False)
-    grid_pixels: Pixels = field(repr=False)  # the shrunk picture that was clustered
-    grid_labels: Ints = field(repr=False)
-    point_labels: Ints = field(repr=False)  # of the points that were clustered
+    tree: Tree | None  # HAC only
+    photo: Photo
+    grid_pixels: Pixels  # the shrunk picture that was clustered
+    grid_labels: Ints
+    point_labels: Ints  # of the points that were clustered
+
+    def __repr__(self) -> str:
+        return (
+            f"<{self.k} segments of a {self.photo.size} picture, by {self.settings.method.title}>"
+        )
+
+    def view(self, name: str = "mean", segment: int = 0) -> Pixels:
+        """A picture: outlines, mean, false, alone (one `segment`), or the course's grid or pair."""
+        from grabcat.segmentation.views import render  # which imports this module
+
+        picture = as_image(render(self, name, segment))
+        return inline(np.array(picture.convert("RGBA" if picture.has_transparency_data else "RGB")))
+
+    def _repr_png_(self) -> bytes | None:
+        return self.view("pair").view(InlinePicture)._repr_png_()
 
     @property
     def k(self) -> int:

@@ -19,13 +19,12 @@ from pydantic import (
 from grabcat.clustering.hac import Linkage
 from grabcat.clustering.seeding import Init
 from grabcat.runtime.errors import InputError, describe_errors
-from grabcat.runtime.registry import OneOf
-from grabcat.segmentation.choices import Weighted, parse_features, parse_normalization
-from grabcat.segmentation.methods import METHODS, idle_options
+from grabcat.segmentation.choices import Weighted, parse_features, parse_method, parse_normalization
+from grabcat.segmentation.methods import METHODS, MOST_SEGMENTS, Method, idle_options
 from grabcat.segmentation.normalization import Normalization
+from grabcat.segmentation.own.calling import OwnCode
 from grabcat.segmentation.provenance import Plugin
 
-MOST_SEGMENTS = 256
 DEFAULT_PRESET = "best"
 BASE_PRESET = "course"  # what sweeps start from, and what captions list departures from
 
@@ -74,7 +73,12 @@ Normalize = Annotated[
     PlainSerializer(lambda normalization: normalization.name),
     WithJsonSchema({"type": "string", "examples": ["zscore"]}),
 ]
-MethodName = Annotated[str, OneOf(METHODS, "method")]
+MethodChoice = Annotated[
+    Method,
+    PlainValidator(parse_method),
+    PlainSerializer(lambda method: method.name),
+    WithJsonSchema({"type": "string", "examples": list(METHODS)}),
+]
 
 
 def _split_text(value: object) -> object:
@@ -107,7 +111,7 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", json_schema_extra=_describe_input)
 
-    method: MethodName = Field(
+    method: MethodChoice = Field(
         title="Method", description="k-means moves k centres; HAC merges the nearest clusters."
     )
     k: int = Field(ge=1, le=MOST_SEGMENTS, title="Segments (k)", description="How many segments.")
@@ -196,20 +200,24 @@ class Settings(BaseModel):
         return sum(feature.channels for feature, _ in self.features)
 
     @property
+    def own_code(self) -> list[OwnCode]:
+        features = (feature.code for feature, _ in self.features)
+        return list(filter(None, [self.method.code, *features, self.normalize.code]))
+
+    @property
     def plugins(self) -> list[Plugin]:
-        used = [*(feature.plugin for feature, _ in self.features), self.normalize.plugin]
-        return list(dict.fromkeys(filter(None, used)))
+        return list(dict.fromkeys(code.plugin for code in self.own_code if code.plugin))
 
     def uses(self, name: str) -> bool:
         """Whether that setting has an effect under this method."""
-        return name not in idle_options(self.method)
+        return name not in idle_options(self.method.name)
 
     def canonical(self, *ignored: str) -> Canonical:
         return canonical(self.model_dump(), *ignored)
 
     def changes_from(self, preset: str) -> list[str]:
         """The fields that have an effect under this method and differ from the preset's."""
-        base = canonical(PRESETS[preset] | {"method": self.method}, "method")
+        base = canonical(PRESETS[preset] | {"method": self.method.name}, "method")
         changed = dict(self.canonical() - base - {("method", PRESETS[preset]["method"])})
         return [name for name in type(self).model_fields if name in changed]
 

@@ -1,9 +1,11 @@
 """Settings in words, for controls and captions."""
 
 import zlib
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import Any
 
 from grabcat.segmentation.methods import METHODS
+from grabcat.segmentation.own.entries import BUILT_IN_NAMES
 from grabcat.segmentation.settings import BASE_PRESET, Settings
 
 _IN_COLUMNS = ("features", "normalize", "method", "linkage", "k", "resize", "max_pixels", "seed")
@@ -32,8 +34,8 @@ def value_in_words(settings: Settings, field: str) -> str:
         return ", ".join(_with_weight(one.title, weight) for one, weight in settings.features)
     if field == "split":
         return ", ".join(map(str, value)) or "None"
-    if field == "normalize":
-        return settings.normalize.title
+    if field in ("normalize", "method"):
+        return str(value.title)
     if isinstance(value, bool):
         return "Yes" if value else "No"
     if isinstance(value, str):
@@ -52,7 +54,7 @@ def departures(settings: Settings, preset: str, skip: Container[str] = ()) -> di
 
 def parameters_of(settings: Settings) -> list[str]:
     """Features, normalisation, method, k and size."""
-    method = option_title(settings.method)
+    method = settings.method.title
     if settings.uses("linkage"):
         method += f" ({option_title(settings.linkage)})"
     sizes = [f"×{settings.resize:g}"] if settings.resize else []
@@ -69,6 +71,16 @@ def extras_of(settings: Settings, skip: Container[str] = _IN_COLUMNS) -> list[st
 def caption_of(settings: Settings) -> str:
     seed = [f"seed {settings.seed}"] if settings.uses("seed") else []
     return "; ".join([in_words(parameters_of(settings)), *seed, *extras_of(settings)])
+
+
+def own_names(used: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The student's functions that these stored settings name."""
+    names = (
+        name.partition(":")[0]
+        for fields in used
+        for name in (fields["method"], *fields["features"], fields["normalize"])
+    )
+    return [name for name in dict.fromkeys(names) if name not in BUILT_IN_NAMES]
 
 
 def in_words(parameters: Sequence[str], without: int | None = None) -> str:
@@ -88,4 +100,4 @@ def beyond_the_course(settings: Settings) -> list[str]:
 def file_tag(settings: Settings) -> str:
     """As in kmeans-k5-1a2b3c, where the last part tells apart all the other settings."""
     checksum = zlib.crc32(repr(sorted(settings.as_text().items())).encode())
-    return f"{settings.method}-k{settings.k}-{checksum >> 8:06x}"
+    return f"{settings.method.name}-k{settings.k}-{checksum >> 8:06x}"

@@ -1,9 +1,9 @@
 """A selection's steps: which clicks stand, and redoing the steps without one of them."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import takewhile
-from typing import Any, Protocol
+from itertools import dropwhile, takewhile
+from typing import Any, Protocol, cast
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -71,18 +71,36 @@ class History:
             replace = poor and click.keep and model == BEST_FINDER and click.view is None
         return click.model_copy(update={"model": model, "replace": replace})
 
-    def sources(self) -> tuple[list[Step], list[str]]:
-        """Since it was last cleared: a step for each segmentation drawn on, and the other tools."""
-        segmentations: dict[Hashable, Step] = {}
-        tools: dict[str, None] = {}
-        for step in self.steps:
-            if step["action"] == "clear":
-                segmentations, tools = {}, {}
-            elif step["action"] in BY_SEGMENTS:
-                segmentations[canonical(step["settings"])] = step
-            elif step["action"] != "split":
-                tools[step["action"]] = None
-        return list(segmentations.values()), list(tools)
+    def sources(self, mask: Mask, stored: StoredPixels) -> tuple[list[Step], list[str]]:
+        """What `mask` owes to: a step for each segmentation that it draws on, and the other tools.
+
+        Segments that were taken and then removed again count for nothing.
+        """
+        found: list[Step] = []
+        undecided = np.ones(mask.shape, bool)  # the pixels that no later segment has settled
+        for number in range(len(self.steps), 0, -1):
+            step = self.steps[number - 1]
+            if step["action"] in BY_SEGMENTS:
+                region = cast(Mask, _region(number, step, stored))
+                if step["action"] == "take":
+                    counts = (region & undecided & mask).any()
+                else:
+                    counts = (region & undecided & stored.mask_after(number - 1)).any()
+                found += [step] if counts else []
+                undecided &= ~region
+            elif step["action"] not in ("split", "clear"):
+                found.append(step)
+            if step["action"] == "invert":
+                mask = ~mask
+            elif _starts_afresh(step):
+                break
+        # Removing shapes only what something earlier has left in the selection.
+        steps = list(dropwhile(lambda step: step["action"] == "remove", reversed(found)))
+        by_segments = [step for step in steps if step["action"] in BY_SEGMENTS]
+        tools = (_tool(step) for step in steps if step["action"] not in BY_SEGMENTS)
+        return [*{canonical(one["settings"]): one for one in by_segments}.values()], [
+            *dict.fromkeys(tools)
+        ]
 
     def brushed(self, mask: Mask) -> Mask | None:
         """The pixels that are still as a brush left them; None if no stroke stands."""
@@ -154,6 +172,11 @@ class History:
 
 def plugin_digests(steps: Iterable[Step]) -> list[str]:
     return sorted({one for step in steps for one in step.get("provenance", {}).get("plugins", ())})
+
+
+def _tool(step: Step) -> str:
+    action: str = step["action"]
+    return f"guess_{step.get('by', OFFLINE_FINDER)}" if action == "guess" else action
 
 
 def _starts_afresh(step: Step) -> bool:

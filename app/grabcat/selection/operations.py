@@ -14,9 +14,10 @@ from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import has_alpha
 from grabcat.runtime.arrays import Mask, Pixels
 from grabcat.runtime.errors import InputError
+from grabcat.segmentation.methods import MOST_SEGMENTS
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.regions import look_up
-from grabcat.segmentation.settings import MOST_SEGMENTS, Settings
+from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import check_segments
 from grabcat.selection import clean_up
 from grabcat.selection.finders import BEST_FINDER, FINDER_NAMES, finder_for_clicks

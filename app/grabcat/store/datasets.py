@@ -80,7 +80,7 @@ class Dataset:
             contents = [io.BytesIO(file) for _, files in batch for file in files]
             with adding_files(self.workspace, contents) as ids:
                 for file_id in ids:
-                    self._own(file_id)
+                    self.own_file(file_id)
                 for (pair, _), pair_id, mask_id in zip(batch, ids[::2], ids[1::2], strict=True):
                     sql = "INSERT INTO pairs VALUES (?, ?, ?, ?, ?, ?, NULL)"
                     name = storable_name(pair.name)
@@ -90,7 +90,8 @@ class Dataset:
 
     def remove_pair(self, pair: Pair) -> None:
         query = """SELECT files.id FROM files, pairs
-            WHERE pairs.id = ? AND files.id IN (pairs.id, mask, drawn)"""
+            WHERE pairs.id = ?1 AND files.id IN (pairs.id, mask, drawn)
+            UNION SELECT id FROM label_maps WHERE pair = ?1"""
         delete_files(self.workspace, query, pair.id)
 
     def replace_mask(self, pair: Pair, mask: bytes | None) -> None:
@@ -98,7 +99,7 @@ class Dataset:
         with adding_files(self.workspace, [io.BytesIO(mask)] if mask else []) as ids:
             drawn, before = ids[0] if mask else None, self.pair(pair.id).drawn
             if drawn:
-                self._own(drawn)
+                self.own_file(drawn)
             if drawn != before:
                 self.database.write("UPDATE pairs SET drawn = ? WHERE id = ?", drawn, pair.id)
                 self.database.write("DELETE FROM scores WHERE pair = ?", pair.id)
@@ -142,7 +143,7 @@ class Dataset:
             pass
         delete_rows(self.workspace, "DELETE FROM datasets WHERE id = ?", self.id)
 
-    def _own(self, file_id: str) -> None:
+    def own_file(self, file_id: str) -> None:
         self.database.write("INSERT INTO dataset_files VALUES (?, ?)", file_id, self.id)
 
 

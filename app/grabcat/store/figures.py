@@ -10,7 +10,7 @@ from grabcat.segmentation.provenance import Provenance
 from grabcat.segmentation.views import VIEWS
 from grabcat.store.database import new_id
 from grabcat.store.files import delete_rows
-from grabcat.store.folder import Workspace
+from grabcat.store.folder import Store, Workspace
 from grabcat.store.images import StoredImage, get_image
 from grabcat.store.quota import check_room
 from grabcat.store.revisions import Precondition
@@ -21,9 +21,20 @@ MOST_FIGURES = 40
 _OWN = "FROM figures JOIN images ON images.id = image WHERE workspace = ?"
 
 
+class Citation(NamedTuple):
+    """A number, or a range of numbers, in a text."""
+
+    start: int
+    end: int
+    kind: Literal["figure", "row"]
+    numbers: list[int]  # as they were written
+    targets: list[str | None]  # the id of each; None where no figure or row had that number
+
+
 class SavedText(NamedTuple):
     text: str = ""
     revision: int = 0
+    citations: list[Citation] | None = None  # None if they have not been looked for
 
 
 class Figure(NamedTuple):
@@ -31,9 +42,8 @@ class Figure(NamedTuple):
     image_id: str
     image_name: str
     kind: FigureKind
-    note: str
+    note: SavedText
     caption: str
-    revision: int  # of the note
     recipe: dict[str, Any]
 
     @property
@@ -55,11 +65,15 @@ class Figure(NamedTuple):
 def list_figures(workspace: Workspace) -> list[Figure]:
     """In the order of a report: successes, failures, composites."""
     rows = workspace.database.rows(
-        f"""SELECT figures.id, image, name, kind, note, caption, figures.revision, recipe {_OWN}
+        f"""SELECT figures.id, image, name, kind, caption, recipe, note, figures.revision, citations
+        {_OWN}
         ORDER BY kind = 'composite', kind, figures.rowid""",
         workspace.id,
     )
-    return [Figure._make([*row[:-1], json.loads(row["recipe"])]) for row in rows]
+    return [
+        Figure(figure_id, image_id, name, kind, _saved(*note), caption, json.loads(recipe))
+        for figure_id, image_id, name, kind, caption, recipe, *note in rows
+    ]
 
 
 def find_figure(workspace: Workspace, figure_id: str) -> Figure:
@@ -72,7 +86,7 @@ def find_figure(workspace: Workspace, figure_id: str) -> Figure:
 def add_figure(
     image: StoredImage,
     kind: FigureKind,
-    note: str,
+    note: SavedText,
     caption: str,
     recipe: dict[str, Any],
     pictures: dict[str, Encoded],
@@ -84,8 +98,9 @@ def add_figure(
         if len(list_figures(image.workspace)) >= MOST_FIGURES:
             raise TooLargeError(f"A write-up holds {MOST_FIGURES} figures. Remove one first.")
         check_room(image.workspace, sum(len(picture.content) for picture in pictures.values()))
-        sql = "INSERT INTO figures VALUES (?, ?, ?, ?, ?, ?, 0)"
-        database.write(sql, figure_id, image.id, kind, note, caption, json.dumps(recipe))
+        sql = "INSERT INTO figures VALUES (?, ?, ?, ?, ?, ?, 0, ?)"
+        values = note.text, caption, json.dumps(recipe), json.dumps(note.citations)
+        database.write(sql, figure_id, image.id, kind, *values)
         for part, picture in pictures.items():
             sql = "INSERT INTO figure_pictures VALUES (?, ?, ?, ?)"
             database.write(sql, figure_id, part, *picture)
@@ -108,28 +123,57 @@ def save_kind(workspace: Workspace, figure: Figure, kind: FigureKind) -> None:
     workspace.database.write("UPDATE figures SET kind = ? WHERE id = ?", kind, figure.id)
 
 
-def save_note(workspace: Workspace, figure: Figure, note: str, precondition: Precondition) -> None:
+def save_note(
+    workspace: Workspace, figure: Figure, note: SavedText, precondition: Precondition
+) -> None:
     with workspace.database.transaction():
         if precondition.is_repeat(workspace.database):
             return
         precondition.advance(workspace.database, "The note", "figures", id=figure.id)
-        workspace.database.write("UPDATE figures SET note = ? WHERE id = ?", note, figure.id)
+        sql = "UPDATE figures SET note = ?, citations = ? WHERE id = ?"
+        workspace.database.write(sql, note.text, json.dumps(note.citations), figure.id)
 
 
 def list_answers(workspace: Workspace) -> defaultdict[str, SavedText]:
-    sql = "SELECT question, text, revision FROM answers WHERE workspace = ?"
+    sql = "SELECT question, text, revision, citations FROM answers WHERE workspace = ?"
     rows = workspace.database.rows(sql, workspace.id)
-    return defaultdict(SavedText, {question: SavedText(*saved) for question, *saved in rows})
+    return defaultdict(SavedText, {question: _saved(*saved) for question, *saved in rows})
 
 
-def save_answer(workspace: Workspace, question: str, text: str, precondition: Precondition) -> None:
+def save_answer(
+    workspace: Workspace, question: str, answer: SavedText, precondition: Precondition
+) -> None:
     database = workspace.database
     with database.transaction():
         if precondition.is_repeat(database):
             return
-        database.write("INSERT OR IGNORE INTO answers VALUES (?, ?, '', 0)", workspace.id, question)
+        database.write(
+            "INSERT OR IGNORE INTO answers VALUES (?, ?, '', 0, NULL)", workspace.id, question
+        )
         precondition.advance(
             database, "The answer", "answers", workspace=workspace.id, question=question
         )
-        sql = "UPDATE answers SET text = ? WHERE workspace = ? AND question = ?"
-        database.write(sql, text, workspace.id, question)
+        sql = "UPDATE answers SET text = ?, citations = ? WHERE workspace = ? AND question = ?"
+        database.write(sql, answer.text, json.dumps(answer.citations), workspace.id, question)
+
+
+def workspaces_not_yet_read(store: Store) -> list[Workspace]:
+    """Those with texts from before citations were kept."""
+    sql = """SELECT workspace FROM answers WHERE citations IS NULL UNION
+        SELECT workspace FROM figures JOIN images ON images.id = image WHERE citations IS NULL"""
+    return [Workspace(store, workspace_id) for (workspace_id,) in store.database.rows(sql)]
+
+
+def _saved(text: str, revision: int, citations: str | None) -> SavedText:
+    found = json.loads(citations or "null")
+    return SavedText(text, revision, None if found is None else [Citation(*one) for one in found])
+
+
+def save_citations(workspace: Workspace, key: str, text: SavedText) -> None:
+    """Of the note or answer `key`, unless it has been edited since. Its revision stays."""
+    values = json.dumps(text.citations), key, text.revision
+    sql = "UPDATE {} SET citations = ? WHERE {} = ? AND revision = ?"
+    workspace.database.write(sql.format("figures", "id"), *values)
+    workspace.database.write(
+        f"{sql.format('answers', 'question')} AND workspace = ?", *values, workspace.id
+    )

@@ -7,21 +7,13 @@ from typing import Any, NamedTuple
 from grabcat.scoring.clicker import GOOD_IOU
 from grabcat.scoring.datasets.pair import Pair
 from grabcat.scoring.scorer import Score
-from grabcat.scoring.table import Row, Tally
-from grabcat.segmentation.settings import Settings
+from grabcat.scoring.table import ImageResult, Row, Tally
 from grabcat.store.datasets import Dataset
 from grabcat.store.trials import Trial
 
 _COLUMNS = ("accuracy", "iou", "boundary", "baseline", "seconds", "clicks", "segments")
 _MOST_FAILURES = 200
 _OF_TRIALS = "trial IN (SELECT value FROM json_each(?))"
-
-
-class ImageResult(NamedTuple):
-    pair: Pair
-    accuracy: float  # the mean over the rows asked about
-    baseline: float
-    by_row: dict[int, float]  # the first seed's accuracy, by the row's number
 
 
 class ClickResult(NamedTuple):
@@ -49,13 +41,15 @@ def forget_failures(dataset: Dataset) -> None:
     dataset.database.write(sql, dataset.id)
 
 
-def tally_of(dataset: Dataset, trial: Trial, settings: Settings) -> Tally:
+def tally_of(dataset: Dataset, trial: Trial) -> Tally:
     sums = ", ".join(f"total({name})" for name in Score._fields)
     sql = f"""SELECT count(accuracy), total(failed), max(iif(failed, '', remark)),
         total(NOT failed AND remark != ''), {sums} FROM scores WHERE trial = ?"""
     [(images, failed, notice, noticed, *totals)] = dataset.database.rows(sql, trial.id)
     counts = images, int(failed), totals, notice or "", int(noticed)
-    return Tally(settings, trial.kind == "manual", trial.id, *counts, outdated=trial.outdated)
+    return Tally(
+        trial.settings, trial.kind == "manual", trial.id, *counts, trial.outdated, trial.imported
+    )
 
 
 def list_failures(dataset: Dataset) -> list[tuple[str, str]]:
@@ -74,7 +68,7 @@ def click_result(dataset: Dataset, trial: Trial) -> ClickResult | None:
 def hardest_images(
     dataset: Dataset, rows: Sequence[Row], most: int, start: int = 0
 ) -> list[ImageResult]:
-    """By their mean accuracy over these rows' first seeds, lowest first."""
+    """By their gain over these rows' first seeds, lowest first."""
     numbers = {row.first.id: row.number for row in rows}
     database, trial_ids = dataset.database, json.dumps(list(numbers))
 
@@ -84,7 +78,8 @@ def hardest_images(
 
     sql = f"""SELECT pairs.*, avg(accuracy) AS mean, max(baseline) AS baseline
         FROM scores JOIN pairs ON id = pair WHERE NOT failed AND {_OF_TRIALS}
-        GROUP BY pair ORDER BY mean, name LIMIT ? OFFSET ?"""
+        GROUP BY pair
+        ORDER BY (mean - max(baseline)) / (1 - max(baseline)), name LIMIT ? OFFSET ?"""
     return [
         ImageResult(dataset.pair_of(one), one["mean"], one["baseline"], by_row(one["id"]))
         for one in database.rows(sql, trial_ids, most, start)

@@ -8,15 +8,16 @@ from typing import Any, Literal
 
 from grabcat.runtime.errors import InputError, NotFoundError, TooLargeError
 from grabcat.scoring.datasets.pair import Pair
+from grabcat.scoring.table import Imported
 from grabcat.segmentation.provenance import Plugin, Provenance
 from grabcat.segmentation.settings import Canonical, Settings, canonical
 from grabcat.store.database import new_id
 from grabcat.store.datasets import Dataset
-from grabcat.store.files import delete_rows
+from grabcat.store.files import delete_files
 from grabcat.store.folder import Store, Workspace
 from grabcat.store.plugins import keep_plugins
 
-TrialKind = Literal["auto", "manual", "clicks"]
+TrialKind = Literal["auto", "manual", "clicks", "imported"]
 
 MOST_TRIALS = 1000
 _SCORED = "SELECT 1 FROM scores WHERE trial = trials.id AND pair = pairs.id"
@@ -26,7 +27,7 @@ _SCORED = "SELECT 1 FROM scores WHERE trial = trials.id AND pair = pairs.id"
 class Trial:
     id: str
     kind: TrialKind
-    saved_settings: dict[str, Any]  # none for smart clicks
+    saved_settings: dict[str, Any]  # none for smart clicks; for label maps, an Imported
     provenance: Provenance  # of all its scores
     active: bool
     done: int  # pairs scored or failed
@@ -34,13 +35,14 @@ class Trial:
     @cached_property
     def _parsed(self) -> tuple[Settings | None, str]:
         try:
-            return None if self.kind == "clicks" else Settings.parse(self.saved_settings), ""
+            has_none = self.kind in ("clicks", "imported")
+            return None if has_none else Settings.parse(self.saved_settings), ""
         except InputError as error:
             return None, f"{error} Start GrabCat with the plugin that adds it."
 
     @property
     def settings(self) -> Settings | None:
-        """None for smart clicks, or if there is a `problem`."""
+        """None for smart clicks and label maps, or if there is a `problem`."""
         return self._parsed[0]
 
     @property
@@ -48,15 +50,22 @@ class Trial:
         return self._parsed[1]
 
     @property
+    def imported(self) -> Imported | None:
+        return Imported(**self.saved_settings) if self.kind == "imported" else None
+
+    @property
     def plugins(self) -> list[Plugin]:
         return self.settings.plugins if self.settings else []
 
     @property
     def outdated(self) -> bool:
-        return not self.problem and self.provenance != Provenance.now(self.plugins)
+        return not (self.problem or self.imported) and self.provenance != Provenance.now(
+            self.plugins
+        )
 
     def canonical(self, *ignored: str) -> Canonical:
-        return canonical(self.saved_settings, *ignored) if self.saved_settings else frozenset()
+        has_settings = self.kind in ("auto", "manual")
+        return canonical(self.saved_settings, *ignored) if has_settings else frozenset()
 
 
 def list_trials(dataset: Dataset) -> list[Trial]:
@@ -111,11 +120,18 @@ def add_trials(dataset: Dataset, kind: TrialKind, sweep: Sequence[Settings | Non
                     provenance.model_dump_json(),
                 )
             ids.append(known[same])
-        if len({*ids, *(trial.id for trial in trials)}) > MOST_TRIALS:
-            raise TooLargeError(
-                f"A dataset's table holds {MOST_TRIALS:,} combinations. Remove some rows first."
-            )
+        check_trial_count(dataset)
     return ids
+
+
+def check_trial_count(dataset: Dataset) -> None:
+    if (
+        dataset.database.value("SELECT count(*) FROM trials WHERE dataset = ?", dataset.id)
+        > MOST_TRIALS
+    ):
+        raise TooLargeError(
+            f"A dataset's table holds {MOST_TRIALS:,} combinations. Remove some rows first."
+        )
 
 
 def activate(dataset: Dataset, trials: Iterable[Trial]) -> None:
@@ -154,8 +170,14 @@ def retire_finished(dataset: Dataset) -> None:
 
 
 def remove_trials(dataset: Dataset, trial_ids: Sequence[str]) -> None:
-    sql = "DELETE FROM trials WHERE dataset = ? AND id IN (SELECT value FROM json_each(?))"
-    delete_rows(dataset.workspace, sql, dataset.id, json.dumps(trial_ids))
+    chosen = "FROM trials WHERE dataset = ? AND id IN (SELECT value FROM json_each(?))"
+    values = dataset.id, json.dumps(trial_ids)
+    delete_files(
+        dataset.workspace,
+        f"SELECT id FROM label_maps WHERE trial IN (SELECT id {chosen})",
+        *values,
+        then=lambda: dataset.database.write(f"DELETE {chosen}", *values),
+    )
 
 
 def unscored(dataset: Dataset) -> Iterator[tuple[Pair, list[str]]]:

@@ -259,7 +259,8 @@ def _source(choice: Background, blurred: StoredImage | None) -> str | None:
 def _origin(
     library: Library, image: StoredImage, precondition: Precondition = UNCONDITIONAL
 ) -> LayerOrigin:
-    steps, tools = Selection.of(library, image).check(precondition).history.sources()
+    selection = Selection.of(library, image).check(precondition)
+    steps, tools = selection.history.sources(selection.mask, selection)
     return LayerOrigin(
         name=image.name,
         light=light_of(library.photo(image).pixels),

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import APIRouter, FastAPI
+from fastapi import APIRouter, Depends, FastAPI
 from fastapi.concurrency import run_in_threadpool
 
 from grabcat.web import batch, compose, evaluate, lab, library, studio
@@ -13,6 +13,7 @@ from grabcat.web.access import entrance, shared, teacher
 from grabcat.web.access.control import AccessControl
 from grabcat.web.access.middleware import SecurityMiddleware
 from grabcat.web.core.errors import Problem, handle_errors
+from grabcat.web.core.plugin_edits import follow_plugin_edits
 from grabcat.web.core.services import Services
 from grabcat.web.core.templating import STATIC_URL, static_files
 
@@ -43,6 +44,7 @@ def create_app(
         title="GrabCat",
         version=version("grabcat"),
         lifespan=lifespan,
+        dependencies=[Depends(follow_plugin_edits)],
         # FastAPI's documentation pages load their scripts from another host.
         docs_url=None,
         redoc_url=None,

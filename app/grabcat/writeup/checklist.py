@@ -43,7 +43,16 @@ def checklist(writeup: Writeup) -> list[Check]:
         kept("Composites", "composite", "composites"),
         Check("Combinations scored", rows, _ROWS_NEEDED, "table"),
         answered("Questions answered", (q.key for q in QUESTIONS if not q.optional), "discussion"),
+        *_citations_check(writeup),
     ]
+
+
+def _citations_check(writeup: Writeup) -> list[Check]:
+    citing = {key: text for key, text in writeup.texts.items() if text.citations}
+    wrong = [key for key, text in citing.items() if writeup.problems(text)]
+    section = f"text-{wrong[0]}" if wrong else "discussion"
+    check = Check("References that hold", len(citing) - len(wrong), len(citing), section)
+    return [check] if citing else []
 
 
 def figure_counts(figures: list[Figure]) -> dict[FigureKind, int]:
@@ -73,4 +82,6 @@ def same_settings(figures: list[Figure], figure: Figure) -> int | None:
 
 
 def _settings_of(figure: Figure) -> Canonical:
+    if "label_maps" in figure.recipe:
+        return frozenset([("label_maps", figure.recipe["label_maps"])])
     return canonical(figure.recipe["settings"][0], "seed")

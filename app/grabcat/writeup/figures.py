@@ -7,10 +7,13 @@ from typing import Any
 
 from grabcat.compose.background import Background
 from grabcat.compose.scene import Scene
+from grabcat.experiments.datasets import library_copy
+from grabcat.experiments.label_maps import segmentation_in
 from grabcat.imaging.photo import SCREEN_SIDE, Photo
 from grabcat.imaging.write import Encoded, encode, encode_for_screen
 from grabcat.runtime.errors import InputError
 from grabcat.samples.catalogue import find_sample
+from grabcat.scoring.datasets.pair import Pair
 from grabcat.segmentation.pipeline import segment_photo
 from grabcat.segmentation.provenance import ALGORITHM_VERSION, Provenance
 from grabcat.segmentation.settings import Settings
@@ -18,22 +21,41 @@ from grabcat.segmentation.views import VIEWS, render
 from grabcat.segmentation.wording import caption_of
 from grabcat.selection.history import BY_SEGMENTS, plugin_digests
 from grabcat.store.compositions import COMPOSITION_STEPS, Composition
-from grabcat.store.figures import Figure, FigureKind, add_figure
+from grabcat.store.datasets import Dataset
+from grabcat.store.figures import Figure, FigureKind, SavedText, add_figure
 from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage, get_image, list_images
+from grabcat.store.label_maps import label_map
 from grabcat.store.plugins import keep_plugins
 from grabcat.store.revisions import Precondition
+from grabcat.store.trials import Trial
 from grabcat.studio.composing import composed_scene, memory_to_draw
 from grabcat.studio.exports import PREVIEW_SIDE, export, scene_of
 from grabcat.studio.library import Library
 from grabcat.studio.selecting import Selection
+
+_TOOLS = {
+    "guess": "GrabCat’s automatic subject finder",
+    "guess_colour": "the automatic subject finder that clusters colours",
+    "guess_learned": "the automatic subject finder, a neural network",
+    "click": "smart clicks",
+    "forget": "smart clicks",
+    "box": "a box",
+    "brush": "the brush",
+    "refine": "the Refine brush",
+    "invert": "inverting",
+    "fill_holes": "filling holes",
+    "drop_specks": "dropping specks",
+    "grow": "growing the outline",
+    "shrink": "shrinking the outline",
+}
 
 
 def keep_segmentation(
     library: Library,
     image: StoredImage,
     kind: FigureKind,
-    note: str,
+    note: SavedText,
     settings: Settings,
     view: str,
     segment: int,
@@ -59,8 +81,38 @@ def keep_segmentation(
     return add_figure(image, kind, note, caption, recipe, pictures, precondition)
 
 
+def keep_label_map(
+    library: Library,
+    dataset: Dataset,
+    trial: Trial,
+    pair: Pair,
+    kind: FigureKind,
+    precondition: Precondition,
+) -> str:
+    if not trial.imported or kind == "composite":
+        raise InputError("Only an imported label map is kept in this way, as a segmentation.")
+    image = get_image(library.workspace, library_copy(library, dataset, pair))
+    result = segmentation_in(library, dataset, trial, pair)
+    views = {"result": "mean", "segments": "false"}
+    pictures = {"photo": _preview(result.photo)}
+    pictures |= {
+        part: encode_for_screen(render(result, view, screen=True)) for part, view in views.items()
+    }
+    recipe = {
+        "settings": [],
+        "provenance": _provenance([]),
+        "shown": list(pictures),
+        "views": views,
+        "segment": 0,
+        "label_maps": trial.id,
+    }
+    pictures["labels"] = Encoded(label_map(dataset, trial.id, pair), "image/png")
+    caption = f"{result.k} segments, from the label maps “{trial.imported.name}”."
+    return add_figure(image, kind, SavedText(citations=[]), caption, recipe, pictures, precondition)
+
+
 def keep_composite(
-    library: Library, image: StoredImage, note: str, precondition: Precondition
+    library: Library, image: StoredImage, note: SavedText, precondition: Precondition
 ) -> str:
     selection = Selection.of(library, image).check(precondition)
     if not selection.mask.any():
@@ -77,7 +129,7 @@ def keep_composite(
         pictures["brushed"] = encode(brushed)
     if (refined := selection.history.refined(selection.mask)) is not None:
         pictures["refined"] = encode(refined)
-    steps, others = selection.history.sources()
+    steps, others = selection.history.sources(selection.mask, selection)
     used = [Settings.parse(step["settings"]) for step in steps]
     place = f"Placed on {_background_name(image.workspace, image.background)}"
     caption = f"{place}, with {image.finish.edges} edges. {_how_selected(used, others)}"
@@ -94,7 +146,7 @@ def keep_composite(
 
 
 def keep_composition(
-    library: Library, composition: Composition, note: str, precondition: Precondition
+    library: Library, composition: Composition, note: SavedText, precondition: Precondition
 ) -> str:
     """The figure shows each photo that is still in the library, and goes when any of them does."""
     precondition.check(composition.position.revision, COMPOSITION_STEPS.thing)
@@ -134,7 +186,7 @@ def memory_to_keep(library: Library, composition: Composition) -> int:
 def is_outdated(figure: Figure) -> bool:
     """Whether the code that is loaded now may give other segments than the figure shows."""
     with suppress(InputError):  # without its plugin there is nothing to compare with
-        if figure.kind != "composite":
+        if figure.kind != "composite" and figure.recipe["settings"]:
             settings = Settings.parse(figure.recipe["settings"][0])
             return figure.provenance != Provenance.now(settings.plugins)
     return False
@@ -147,8 +199,8 @@ def _provenance(digests: Iterable[str]) -> dict[str, Any]:
 def _how_selected(used: Sequence[Settings], others: Sequence[str]) -> str:
     sentences = [f"Segments from: {caption_of(settings)}." for settings in used]
     if others:
-        tools = ", ".join(dict.fromkeys(others)).replace("_", " ")
-        sentences.append(f"{'Other tools' if used else 'Selected by'}: {tools}.")
+        tools = ", ".join(dict.fromkeys(_TOOLS.get(action, _TOOLS["guess"]) for action in others))
+        sentences.append(f"{'Also shaped by' if used else 'Selected by'} {tools}.")
     return " ".join(sentences)
 
 

@@ -5,12 +5,15 @@ from importlib.metadata import version
 from typing import Any, Literal, NamedTuple
 
 from grabcat.experiments.results import Results
-from grabcat.scoring.plots import Plot, effect_plots, trade_off_plot
+from grabcat.scoring.plots import Plot, effect_plots, trade_off_plots
+from grabcat.scoring.table import ImageResult, Row
 from grabcat.segmentation.features.registry import FEATURES, Feature
 from grabcat.segmentation.normalization import NORMALIZATIONS, Normalization
+from grabcat.segmentation.wording import own_names
 from grabcat.store.datasets import Dataset
-from grabcat.store.figures import Figure, list_answers, list_figures
-from grabcat.store.scores import ImageResult
+from grabcat.store.figures import Figure, SavedText, list_answers, list_figures
+from grabcat.writeup.citations import as_shown, broken
+from grabcat.writeup.numbering import numbering_in
 
 Evidence = Literal["figures", "times", "extremes", "effects", "hardest", "trade-off"]
 
@@ -20,6 +23,7 @@ HEADING = {
     "assignment": "Assignment",
     "instructor": "Instructor",
 }
+_EASY_GAIN, _HARD_GAIN = 0.6, 0.4
 _SHOWN = 3  # images as evidence of what is hard or easy
 
 
@@ -68,7 +72,7 @@ class Technique(NamedTuple):
 
     @property
     def formula(self) -> str:
-        plugin = self.entry.plugin
+        plugin = self.entry.code and self.entry.code.plugin
         return f"{self.entry.name}() in {plugin.name}" if plugin else self.entry.formula
 
 
@@ -89,16 +93,41 @@ class Writeup:
         self.figures = list_figures(dataset.workspace)
         self.answers = list_answers(dataset.workspace)
         self.rows = self.results.finished_rows
+        self.numbering = numbering_in(self.figures, self.results)
 
     def answer(self, key: str) -> str:
-        return self.answers[key].text.strip()
+        return self.shown(self.answers[key]).strip()
+
+    def shown(self, text: SavedText) -> str:
+        """With the numbers that its figures and rows have now."""
+        return as_shown(text, self.numbering)
+
+    def problems(self, text: SavedText) -> list[str]:
+        return broken(text, self.numbering, [row.number for row in self.rows])
+
+    @property
+    def texts(self) -> dict[str, SavedText]:
+        """The notes and answers that are printed, by their figure's id or their key."""
+        keys = [one.key for one in self.techniques] + [one.key for one in QUESTIONS]
+        return {one.id: one.note for one in self.figures} | {key: self.answers[key] for key in keys}
+
+    @staticmethod
+    def credit(figure: Figure) -> str:
+        """Whose code made the figure."""
+        if "label_maps" in figure.recipe:
+            return "Made by a program outside GrabCat."
+        if names := own_names(figure.recipe["settings"]):
+            return f"Own code: {', '.join(names)}. The rest is GrabCat’s."
+        return "Made by GrabCat’s code."
 
     def numbered(self, *kinds: str) -> list[tuple[int, Figure]]:
         return [(number, one) for number, one in enumerate(self.figures, 1) if one.kind in kinds]
 
     @cached_property
     def techniques(self) -> list[Technique]:
-        used: list[dict[str, Any]] = [row.first.settings.model_dump() for row in self.rows]
+        used: list[dict[str, Any]] = [
+            row.first.settings.model_dump() for row in self.rows if row.first.settings
+        ]
         used += [settings for figure in self.figures for settings in figure.recipe["settings"]]
         features = {text.partition(":")[0] for one in used for text in one["features"]}
         normalizations = {one["normalize"] for one in used}
@@ -114,19 +143,24 @@ class Writeup:
         ]
 
     def plots(self, evidence: Evidence) -> list[Plot]:
-        if not (rows := self.results.comparable_rows):
-            return []
-        if evidence in ("effects", "times"):
-            return effect_plots(rows, "accuracy" if evidence == "effects" else "seconds")
-        return [trade_off_plot(rows)] if evidence == "trade-off" else []
+        return plots_of(self.results.comparable_rows, evidence)
 
     def images(self, evidence: Evidence) -> list[tuple[str, ImageResult]]:
-        """Each with a word for its rank. The typical row's errors are shown on them."""
+        """Each with a word for how hard it is. The typical row's errors are shown on them."""
         rows = self.results.comparable_rows
         if not rows or evidence not in ("hardest", "extremes"):
             return []
-        if evidence == "hardest":
-            return [("Hard", image) for image in self.results.hardest(rows, 2 * _SHOWN)]
-        hard = self.results.hardest(rows, _SHOWN)
-        easy = self.results.hardest(rows, _SHOWN, max(rows[0].images - _SHOWN, _SHOWN))
-        return [("Hard", image) for image in hard] + [("Easy", image) for image in easy]
+        images = self.results.hardest(rows, 2 * _SHOWN if evidence == "hardest" else _SHOWN)
+        if evidence == "extremes":
+            images += self.results.hardest(rows, _SHOWN, max(rows[0].images - _SHOWN, _SHOWN))
+        return [(_difficulty(image), image) for image in images]
+
+
+def plots_of(rows: list[Row], evidence: Evidence) -> list[Plot]:
+    if evidence in ("effects", "times"):
+        return effect_plots(rows, "accuracy" if evidence == "effects" else "seconds")
+    return trade_off_plots(rows) if evidence == "trade-off" else []
+
+
+def _difficulty(image: ImageResult) -> str:
+    return "Easy" if image.gain >= _EASY_GAIN else "Hard" if image.gain < _HARD_GAIN else "Middling"

@@ -2,31 +2,37 @@
 
 import base64
 import json
+import os
+import sys
 import zipfile
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from typing import IO, Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
+from grabcat.experiments.label_maps import segmentation_in
 from grabcat.experiments.manual import choices_by_name
 from grabcat.imaging.photo import FULL_SIZE_BYTES
 from grabcat.imaging.write import Encoded, without_metadata
+from grabcat.runtime import assets
 from grabcat.runtime.assets import ASSETS
 from grabcat.runtime.cancel import check_cancelled
-from grabcat.runtime.errors import InputError
+from grabcat.runtime.errors import InputError, NotFoundError
 from grabcat.runtime.wording import duration
 from grabcat.scoring.datasets.pair import Pair
 from grabcat.scoring.overlays import error_overlay
 from grabcat.scoring.plots import Plot
-from grabcat.scoring.table import Row, text_table
+from grabcat.scoring.table import Row, image_table, text_table
+from grabcat.segmentation.own.speed import limits_of
 from grabcat.segmentation.provenance import Plugin, Provenance
 from grabcat.segmentation.settings import Settings
 from grabcat.store.figures import Figure, figure_picture
 from grabcat.store.files import read_stored
 from grabcat.store.images import StoredImage, get_image
+from grabcat.store.label_maps import label_map
 from grabcat.store.plugins import kept_plugins
+from grabcat.store.trials import Trial
 from grabcat.studio.library import Library
 from grabcat.writeup import plain_text
 from grabcat.writeup.outline import Writeup
@@ -51,6 +57,10 @@ _templates.filters.update(
 def write_pack(library: Library, writeup: Writeup, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         _Pack(library, writeup, archive).write()
+    # After only `make run`, no other Python has GrabCat, so reproduce.py looks here for this one.
+    with suppress(OSError):
+        assets.notes_folder().mkdir(parents=True, exist_ok=True)
+        (assets.notes_folder() / "python").write_bytes(os.fsencode(sys.executable))
 
 
 class _Pack:
@@ -59,6 +69,7 @@ class _Pack:
         self._dataset, self._workspace = writeup.dataset, writeup.dataset.workspace
         self._errors = cache(self._draw_errors)
         self._inputs: dict[str, str] = {}  # the name of each photo that has been added
+        self._pictured: dict[str, str] = {}  # the photo in each picture of errors
         self._written: set[str] = set()
         self._plugins: dict[Plugin, str] = {}
 
@@ -78,7 +89,9 @@ class _Pack:
         self._render("table.tex")
         self._render("reproduce.py")
         self._add("table.csv", plain_text.spreadsheet(text_table(self._writeup.rows, digits=6)))
-        self._add("images.csv", plain_text.spreadsheet(self._image_table()))
+        rows = self._writeup.rows
+        images = image_table(rows, self._writeup.results.hardest(rows, self._dataset.count))
+        self._add("images.csv", plain_text.spreadsheet(images))
         self._add("recipe.json", json.dumps(self._recipe(), indent=2).encode())
 
     def _render(self, name: str, **context: object) -> None:
@@ -110,12 +123,17 @@ class _Pack:
     def _draw_errors(self, pair: Pair) -> Encoded:
         row = self._writeup.results.typical
         assert row is not None
-        return error_overlay(self._library.photo(pair), pair, row.first.settings)
+        trial = self._trial_of(row)
+        return error_overlay(segmentation_in(self._library, self._dataset, trial, pair), pair)
+
+    def _trial_of(self, row: Row) -> Trial:
+        return next(one for one in self._writeup.results.trials if one.id == row.first.id)
 
     def _errors_uri(self, pair: Pair) -> str:
         return _data_uri(self._errors(pair))
 
     def _errors_file(self, pair: Pair) -> str:
+        self._pictured[f"errors-{pair.id[:8]}"] = pair.name
         return self._add_picture(f"figures/errors-{pair.id[:8]}", self._errors(pair))
 
     def _plot_file(self, plot: Plot) -> str:
@@ -139,30 +157,39 @@ class _Pack:
             self._plugins.setdefault(plugin, f"plugin_{len(self._plugins) + 1}.py")
         return [self._add(self._plugins[plugin], plugin.source) for plugin in plugins]
 
-    def _image_table(self) -> Iterator[list[str]]:
-        rows = self._writeup.rows
-        yield ["Image", "One segment", *(f"Row {row.number}" for row in rows)]
-        for image in self._writeup.results.hardest(rows, self._dataset.count):
-            scores = [image.baseline, *(image.by_row.get(row.number) for row in rows)]
-            yield [image.pair.name, *("" if one is None else f"{one:.6f}" for one in scores)]
-
     def _recipe(self) -> dict[str, object]:
         writeup, dataset = self._writeup, self._dataset
         redrawn = [pair for pair in dataset.pairs() if pair.drawn or dataset.origin == "drawn"]
         return {
             "figures": list(map(self._figure_recipe, writeup.figures)),
             "dataset": {"name": dataset.name, "origin": dataset.origin, "meaning": dataset.meaning},
+            "photos": [[pair.name, *pair.size] for pair in dataset.pairs()],
+            "errors": self._pictured,
             "drawn": list(map(self._drawn_recipe, redrawn)),
             "rows": list(map(self._row_recipe, writeup.rows)),
             "clicks": writeup.results.clicks is not None,
+            # These decide how large a picture each of the student's methods is given.
+            "speeds": {
+                key: limit for one in self._plugins for key, limit in limits_of(one.digest).items()
+            },
         }
 
     def _row_recipe(self, row: Row) -> dict[str, object]:
-        seeds = [tally.settings.model_dump() for tally in row.seeds]
+        if imported := row.first.imported:
+            return {"number": row.number, "imported": imported, "maps": self._map_files(row)}
+        seeds = [tally.settings.model_dump() for tally in row.seeds if tally.settings]
         choices = choices_by_name(self._dataset, row.first.id) if row.first.by_hand else None
-        trial = next(one for one in self._writeup.results.trials if one.id == row.first.id)
-        plugins = self._plugin_files(trial.provenance, seeds)
-        return {"number": row.number, "seeds": seeds, "choices": choices, "plugins": plugins}
+        plugins = self._plugin_files(self._trial_of(row).provenance, seeds)
+        recipe = {"number": row.number, "seeds": seeds, "choices": choices, "plugins": plugins}
+        return recipe | {"outdated": row.outdated}
+
+    def _map_files(self, row: Row) -> dict[str, str]:
+        files = {}
+        for pair in self._dataset.pairs():
+            with suppress(NotFoundError):
+                content = label_map(self._dataset, row.first.id, pair)
+                files[pair.name] = self._add(f"inputs/row-{row.number}-{pair.id[:8]}.png", content)
+        return files
 
     def _figure_recipe(self, figure: Figure) -> dict[str, object]:
         recipe = {"caption": figure.caption} | figure.recipe
@@ -172,7 +199,8 @@ class _Pack:
         else:
             recipe["photo"] = self._photo_file(get_image(self._workspace, figure.image_id))
             parts = ["mask", "background"] if figure.kind == "composite" else []
-            parts += ["brushed"] if recipe.get("brushed") else []
+            parts += [part for part in ("brushed", "refined") if recipe.get(part)]
+            parts += ["labels"] if "label_maps" in recipe else []
         return recipe | {part: self._figure_file(figure, part) for part in parts}
 
     def _drawn_recipe(self, pair: Pair) -> dict[str, object]:

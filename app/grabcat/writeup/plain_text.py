@@ -60,12 +60,14 @@ def _latex_character(character: str) -> str:
     return f"\\{_LATEX_ACCENTS[marks[0]]}{{{base}}}" if marks[0] in _LATEX_ACCENTS else base
 
 
+def as_cell(text: str) -> str:
+    return re.sub(r"^(?=[-=+@])", "'", one_line(text))
+
+
 def spreadsheet(lines: Iterable[Sequence[str]]) -> bytes:
     """CSV in which no cell can run as a formula. The byte order mark tells Excel it is UTF-8."""
     file = io.StringIO()
     # Some spreadsheets split at semicolons too, unless the cell is quoted.
     writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-    writer.writerows(
-        [re.sub(r"^(?=[-=+@])", "'", one_line(cell)) for cell in line] for line in lines
-    )
+    writer.writerows(map(as_cell, line) for line in lines)
     return file.getvalue().encode("utf-8-sig")

@@ -17,7 +17,9 @@ async function save(box) {
   const [method, url] = box.dataset.save.split(" ");
   const text = box.value;
   try {
-    const json = { [box.name]: text.replace(LONE_SURROGATE, "\uFFFD") };
+    // The numbers in the text are those that this page shows, whatever has been removed since.
+    const numbering = JSON.parse(checklist.dataset.numbering);
+    const json = { [box.name]: text.replace(LONE_SURROGATE, "\uFFFD"), numbering };
     await request(`${url}?revision=${box.dataset.revision}`, { method, json });
   } catch (error) {
     if (error.status !== 409) throw error;
@@ -60,11 +62,25 @@ document.addEventListener("input", async ({ target: box }) => {
   await saveInTurn(() => signal.aborted || saveAll());
   if (signal.aborted) return;
   state.textContent = unsaved.size ? "Not saved." : "Saved.";
+  await showChecks(signal);
+});
+
+/** Resolves to whether figures or rows have been renumbered since this page was made. */
+async function showChecks(signal) {
   try {
-    checklist.innerHTML = await (await request(checklist.dataset.url, { signal })).text();
+    const text = await (await request(checklist.dataset.url, { signal })).text();
+    const parts = [...new DOMParser().parseFromString(text, "text/html").body.children];
+    for (const part of parts) document.getElementById(part.id)?.replaceChildren(...part.childNodes);
+    return parts[0].dataset.numbering !== checklist.dataset.numbering;
   } catch (error) {
     showError(checklist, error);
   }
+}
+
+addEventListener("focus", async () => {
+  if (!checklist) return;
+  await allSaved();
+  if ((await showChecks()) && !unsaved.size) location.reload();
 });
 
 document.querySelector("[data-after-saving]")?.addEventListener("click", async (event) => {

@@ -1,9 +1,11 @@
-// Importing a dataset: a zip, picked or dropped, or a folder.
+// Importing a dataset or label maps, as a zip or a folder.
 import { runTask } from "../lib/feedback.js";
 import { requestJson } from "../lib/http.js";
 import { postFiles } from "../lib/upload.js";
+import { showResults } from "./results.js";
 
 const POLL_MS = 500;
+const MOST_REASONS = 5;
 const menu = document.getElementById("import");
 const limits = JSON.parse(menu.dataset.limits);
 
@@ -28,35 +30,44 @@ async function post(body, signal, task) {
   }
 }
 
-function upload(name, files, listing) {
-  return runTask(`Importing ${name}`, menu, async (signal, task) => {
-    const whole = new Blob(files);
-    if (whole.size > limits.mostBytes) throw new Error(limits.tooLarge);
-    if (files.length > limits.mostFiles) throw new Error(limits.tooMany);
-    const body = new FormData();
-    body.append("file", whole, name);
-    if (listing) body.append("listing", new Blob([JSON.stringify(listing)]));
-    const dataset = await post(body, signal, task);
+/** A zip as it is. A folder's files go end to end, since thousands of parts would swamp the server. */
+function asUpload(picked, suffixes) {
+  const folder = picked[0].webkitRelativePath?.split("/")[0];
+  const isWanted = ({ name }) => suffixes.some((end) => name.toLowerCase().endsWith(end));
+  const files = folder ? picked.filter(isWanted) : picked.slice(0, 1);
+  const whole = new Blob(files);
+  if (whole.size > limits.mostBytes) throw new Error(limits.tooLarge);
+  if (files.length > limits.mostFiles) throw new Error(limits.tooMany);
+  const body = new FormData();
+  body.append("file", whole, folder || picked[0].name);
+  const listing = files.map((file) => [file.webkitRelativePath, file.size]);
+  if (folder) body.append("listing", new Blob([JSON.stringify(listing)]));
+  return body;
+}
+
+function importDataset(picked) {
+  return runTask("Importing the dataset", menu, async (signal, task) => {
+    const dataset = await post(asUpload(picked, limits.suffixes), signal, task);
     location.assign(`/evaluate/${dataset.id}`);
   });
 }
 
-/** The pictures go end to end as one upload, since thousands of parts would swamp the server. */
-function uploadFolder(all) {
-  const isPicture = ({ name }) => limits.suffixes.some((end) => name.toLowerCase().endsWith(end));
-  const files = all.filter(isPicture);
-  const listing = files.map((file) => [file.webkitRelativePath, file.size]);
-  return upload(all[0].webkitRelativePath.split("/")[0], files, listing);
+function importMaps(picked) {
+  const maps = document.getElementById("maps");
+  return runTask("Importing the label maps", maps, async (signal, task) => {
+    const body = asUpload(picked, limits.mapSuffixes);
+    const answer = await postFiles(maps.dataset.url, body, signal, task);
+    await showResults();
+    const reasons = Object.entries(answer.left_out).map(([path, why]) => `${path}: ${why}`);
+    if (!reasons.length) return;
+    const more = reasons.length > MOST_REASONS ? ` ${reasons.length} files in all.` : "";
+    throw new Error(`Imported, except for ${reasons.slice(0, MOST_REASONS).join(" ")}${more}`);
+  });
 }
 
-const uploadZip = ([file]) => upload(file.name, [file]);
-
-for (const [id, send] of Object.entries({
-  "zip-picker": uploadZip,
-  "folder-picker": uploadFolder,
-})) {
-  const picker = document.getElementById(id);
-  for (const button of document.querySelectorAll(`[data-pick=${id}]`)) {
+for (const picker of document.querySelectorAll("[id$=zip-picker], [id$=folder-picker]")) {
+  const send = picker.closest("#maps") ? importMaps : importDataset;
+  for (const button of document.querySelectorAll(`[data-pick=${picker.id}]`)) {
     button.addEventListener("click", () => picker.click());
   }
   picker.addEventListener("change", () => {
@@ -73,7 +84,7 @@ addEventListener(
     const zips = [...event.dataTransfer.files].filter(({ name }) => /\.zip$/i.test(name));
     if (!zips.length) return;
     event.preventDefault();
-    uploadZip(zips);
+    importDataset(zips);
   },
   { capture: true },
 );

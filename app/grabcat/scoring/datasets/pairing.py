@@ -52,17 +52,22 @@ def pair_up(paths: Iterable[str]) -> Pairing:
     )
 
 
+def names_of_mask(path: str) -> list[str]:
+    """The names that its photo may have, the likelier first."""
+    return [plain_name(path), _MASK_AFFIX.sub("", plain_name(path), count=1)]
+
+
 def _match(roles: dict[str, str]) -> dict[str, str]:
     photos: dict[str, list[str]] = defaultdict(list)
     for path, role in roles.items():
         if role == "photo":
-            for name in {_name(path), _PHOTO_AFFIX.sub("", _name(path))}:
+            for name in {plain_name(path), _PHOTO_AFFIX.sub("", plain_name(path))}:
                 photos[name].append(path)
     candidates = [
         (rank, _distance(photo, mask), photo, mask)
         for mask, role in roles.items()
         if role == "mask"
-        for rank, name in enumerate([_name(mask), _MASK_AFFIX.sub("", _name(mask), count=1)])
+        for rank, name in enumerate(names_of_mask(mask))
         for photo in photos[name][:_MOST_NAMESAKES]
     ]
     pairs: dict[str, str] = {}
@@ -89,7 +94,7 @@ def _role(path: str) -> str:
     named = (role for name in folders for role, rule in _FOLDERS.items() if rule.fullmatch(name))
     role = next(named, "photo")
     # A JPEG among the photos is a photo, even of someone in a mask.
-    if role == "photo" and _MASK_AFFIX.search(_name(path)):
+    if role == "photo" and _MASK_AFFIX.search(plain_name(path)):
         among_photos = _FOLDERS["photo"].fullmatch(PurePosixPath(path).parent.name.casefold())
         return "photo" if among_photos and _suffix(path) in _JPEG else "mask"
     return role
@@ -103,7 +108,7 @@ def _suffix(path: str) -> str:
     return PurePosixPath(path).suffix.lower()
 
 
-def _name(path: str) -> str:
+def plain_name(path: str) -> str:
     """Without extensions, since a mask may be cat.jpg.png."""
     stem = PurePosixPath(path).stem
     if _suffix(stem) in image_suffixes():

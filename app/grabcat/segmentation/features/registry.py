@@ -8,7 +8,7 @@ from grabcat.models.subject import MAPPING_MEMORY
 from grabcat.runtime.arrays import Array
 from grabcat.segmentation.features import colour, learned, place, structure, subject
 from grabcat.segmentation.grid import Grid
-from grabcat.segmentation.provenance import Plugin
+from grabcat.segmentation.own.calling import OwnCode
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Feature:
     formula: str = ""  # in plain text, for write-ups
     uses_superpixels: bool = False  # which limits the picture's size
     memory: int = 0  # the bytes that it needs whatever the picture's size
-    plugin: Plugin | None = field(default=None, repr=False)
+    code: OwnCode | None = field(default=None, repr=False)  # if it is a student's
 
 
 _BUILT_IN = [

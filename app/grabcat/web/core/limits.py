@@ -20,7 +20,11 @@ class BodyLimit(NamedTuple):
 _USUAL = BodyLimit(2**20, "The request is over the limit of 1 MB. Send less at a time.")
 _IMAGE = BodyLimit(MOST_BYTES + 2**16, TOO_MANY_BYTES)  # with room for the multipart wrapping
 _DATASET = BodyLimit(MOST_ZIP_BYTES + MOST_LISTING_BYTES, TOO_LARGE)
-_UPLOADS = {"/api/images": _IMAGE, "/api/batches/[^/]+/images": _IMAGE, "/api/datasets": _DATASET}
+_UPLOADS = {
+    "/api/images": _IMAGE,
+    "/api/batches/[^/]+/images": _IMAGE,
+    "/api/datasets(/[^/]+/label-maps)?": _DATASET,
+}
 
 
 def _limit_of(request: Request) -> BodyLimit:

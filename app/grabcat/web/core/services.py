@@ -12,12 +12,14 @@ from grabcat.runtime.assets import ModelSource
 from grabcat.runtime.cache import Cache
 from grabcat.runtime.scheduler import Scheduler
 from grabcat.store.datasets import remove_incomplete
+from grabcat.store.figures import workspaces_not_yet_read
 from grabcat.store.folder import Store, Workspace
 from grabcat.store.images import StoredImage
-from grabcat.store.preferences import prefers, set_preference
+from grabcat.store.preferences import preference, set_preference
 from grabcat.studio.batches import BatchCutter
 from grabcat.studio.library import Library
 from grabcat.web.core.warm_up import warm_up
+from grabcat.writeup.numbering import numbering_of, tie_loose_citations
 
 JOB_MEMORY = 2**30
 CACHE_BYTES = 512 * 2**20
@@ -44,10 +46,12 @@ class Services:
     def start(self) -> None:
         self._compiler = self.scheduler.submit(partial(warm_up, self.cache))
         remove_incomplete(self.store)
+        for workspace in workspaces_not_yet_read(self.store):
+            tie_loose_citations(workspace, numbering_of(workspace))
         self.sweeps.resume_all()
 
     def download_unless_declined(self) -> None:
-        if may_use_hub(self.models) and not prefers(self.store.owner, "declines_models"):
+        if may_use_hub(self.models) and not preference(self.store.owner, "declines_models"):
             self.download.start()
 
     def cut_batch(self, workspace: Workspace, photos: Iterable[StoredImage]) -> None:

@@ -1,7 +1,7 @@
 """Evaluating settings on datasets, and the write-up."""
 
 from grabcat.web.core import joined
-from grabcat.web.evaluate import datasets, manual, sweeps, writeup
+from grabcat.web.evaluate import datasets, label_maps, manual, sweeps, writeup
 
-api = joined(datasets.api, sweeps.api, manual.api, writeup.api)
-pages = joined(datasets.pages, sweeps.pages, manual.pages, writeup.pages)
+api = joined(datasets.api, sweeps.api, label_maps.api, manual.api, writeup.api)
+pages = joined(datasets.pages, sweeps.pages, label_maps.pages, manual.pages, writeup.pages)

@@ -2,10 +2,12 @@
 
 from typing import Annotated
 
-from fastapi import Depends, Response
+from fastapi import Depends, Response, UploadFile
+from pydantic import NonNegativeInt, TypeAdapter, ValidationError
 
 from grabcat.imaging.read import image_suffixes
-from grabcat.scoring.datasets import sources
+from grabcat.runtime.errors import InputError
+from grabcat.scoring.datasets import label_files, sources
 from grabcat.scoring.datasets.pair import Pair
 from grabcat.store.datasets import Dataset, get_dataset, list_datasets
 from grabcat.store.figures import Figure, find_figure
@@ -46,6 +48,21 @@ _LIMITS = {
 }
 
 
+_LISTING = TypeAdapter(list[tuple[str, NonNegativeInt]])
+
+
+def uploaded_files(file: UploadFile, listing: UploadFile | None) -> tuple[str, sources.Files]:
+    """The name and files of a zip; or with a `listing`, of a folder that was sent end to end."""
+    name = (file.filename or "").removesuffix(".zip")
+    if listing is None:
+        return name, sources.zip_files(file.file)
+    try:
+        entries = _LISTING.validate_json(listing.file.read(sources.MOST_LISTING_BYTES))
+    except ValidationError:
+        raise InputError("The listing must be JSON: a [path, size] for each file.") from None
+    return name, sources.joined_files(file.file, entries)
+
+
 def dataset_page(name: str, dataset: Dataset, **context: object) -> Response:
     return page(
         f"evaluate/{name}.html",
@@ -53,6 +70,7 @@ def dataset_page(name: str, dataset: Dataset, **context: object) -> Response:
         datasets=list_datasets(dataset.workspace),
         home=f"/evaluate/{dataset.id}",
         api=f"/api/datasets/{dataset.id}",
-        limits=_LIMITS | {"suffixes": sorted(image_suffixes())},
+        limits=_LIMITS
+        | {"suffixes": sorted(image_suffixes()), "mapSuffixes": label_files.SUFFIXES},
         **context,
     )

@@ -6,13 +6,14 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Body, Query, Response, UploadFile
 from fastapi.responses import RedirectResponse
-from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field
 
 from grabcat.experiments.datasets import (
     all_datasets,
     confirm_meaning,
     import_dataset,
     library_copy,
+    replace_truth,
     save_as_truth,
 )
 from grabcat.imaging.photo import FULL_SIZE_BYTES
@@ -23,7 +24,8 @@ from grabcat.scoring.datasets.sources import MOST_FILES
 from grabcat.scoring.datasets.survey import SURVEY_MEMORY
 from grabcat.scoring.overlays import truth_overlay
 from grabcat.segmentation.settings import Settings
-from grabcat.store.datasets import Dataset, get_dataset
+from grabcat.store.datasets import Dataset, get_dataset, linked_pair
+from grabcat.store.images import get_image
 from grabcat.store.trials import find_trial, list_trials
 from grabcat.studio.library import Library
 from grabcat.web.core.dependencies import (
@@ -37,12 +39,11 @@ from grabcat.web.core.dependencies import (
 from grabcat.web.core.jobs import JobsDep
 from grabcat.web.core.model_status import ModelStatusDep
 from grabcat.web.core.responses import PICTURE, picture
-from grabcat.web.evaluate.common import DatasetDep, PairDep, dataset_page
+from grabcat.web.evaluate.common import DatasetDep, PairDep, dataset_page, uploaded_files
 from grabcat.web.evaluate.sweeps import ResultsView, results_page
+from grabcat.writeup.numbering import writeup_dataset
 
 api = APIRouter(tags=["datasets"])
-
-_LISTING = TypeAdapter(list[tuple[str, NonNegativeInt]])
 
 
 class DatasetInfo(BaseModel):
@@ -86,11 +87,7 @@ async def upload_dataset(
         services.import_progress[workspace.id] = share
 
     def add() -> Dataset:
-        if listing is None:
-            files = sources.zip_files(file.file)
-        else:
-            files = sources.joined_files(file.file, _read_listing(listing))
-        name = (file.filename or "").removesuffix(".zip")
+        name, files = uploaded_files(file, listing)
         try:
             return import_dataset(library, name, files, "imported", note_progress, precondition)
         finally:
@@ -163,26 +160,29 @@ async def get_truth(library: LibraryDep, pair: PairDep, jobs: JobsDep) -> Respon
 
 
 @api.delete("/datasets/{dataset_id}/pairs/{pair_id}/truth", status_code=204)
-def restore_truth(dataset: DatasetDep, pair: PairDep) -> None:
+async def restore_truth(
+    library: LibraryDep, dataset: DatasetDep, pair: PairDep, services: ServicesDep, jobs: JobsDep
+) -> None:
     """Return from a mask made in the studio to the pair's first one."""
-    dataset.replace_mask(pair, None)
+    memory = FULL_SIZE_BYTES * pair.size.pixels
+    await jobs.edit(lambda: replace_truth(library, dataset, pair, None), memory)
+    services.sweeps.go_on(dataset)
 
 
 @api.post("/images/{image_id}/truth")
 async def save_truth(
-    library: LibraryDep, image: ImageDep, jobs: JobsDep, precondition: PreconditionDep
+    library: LibraryDep,
+    image: ImageDep,
+    services: ServicesDep,
+    jobs: JobsDep,
+    precondition: PreconditionDep,
 ) -> DatasetInfo:
     """Keep the photo's selection as its ground truth. Answers with the dataset that has it."""
-    return await jobs.edit(
-        lambda: DatasetInfo.of(save_as_truth(library, image, precondition)), 4 * image.size.pixels
+    dataset = await jobs.edit(
+        lambda: save_as_truth(library, image, precondition), FULL_SIZE_BYTES * image.size.pixels
     )
-
-
-def _read_listing(listing: UploadFile) -> list[tuple[str, int]]:
-    try:
-        return _LISTING.validate_json(listing.file.read(sources.MOST_LISTING_BYTES))
-    except ValidationError:
-        raise InputError("The listing must be JSON: a [path, size] for each file.") from None
+    services.sweeps.go_on(dataset)
+    return await jobs.quick(lambda: DatasetInfo.of(dataset))
 
 
 pages = APIRouter(prefix="/evaluate")
@@ -206,13 +206,13 @@ async def evaluate(
 
 
 @pages.get("/photos")
-async def newest_photos(library: LibraryDep, jobs: JobsDep) -> Response:
-    return await jobs.run(lambda: _to_newest(library, ""))
+async def current_photos(library: LibraryDep, jobs: JobsDep, image: str = "") -> Response:
+    return await jobs.run(lambda: _to_current(library, image, ""))
 
 
 @pages.get("/write-up")
-async def newest_write_up(library: LibraryDep, jobs: JobsDep) -> Response:
-    return await jobs.run(lambda: _to_newest(library, "/write-up"))
+async def current_write_up(library: LibraryDep, jobs: JobsDep, image: str = "") -> Response:
+    return await jobs.run(lambda: _to_current(library, image, "/write-up"))
 
 
 @pages.get("/{dataset_id}")
@@ -233,6 +233,8 @@ async def open_in_studio(
     library: LibraryDep, dataset: DatasetDep, pair: PairDep, jobs: JobsDep, trial: str | None = None
 ) -> Response:
     def address() -> str:
+        if trial and find_trial(dataset, trial).imported:
+            return f"/evaluate/{dataset.id}/label-maps/{trial}/{pair.id}"
         settings = Settings.parse(find_trial(dataset, trial).saved_settings) if trial else None
         query = urlencode(settings.as_text() if settings else {"mode": "segment"})
         return f"/studio/{library_copy(library, dataset, pair)}?{query}"
@@ -240,5 +242,10 @@ async def open_in_studio(
     return RedirectResponse(await jobs.run(address, library.photo(pair).memory()), 303)
 
 
-def _to_newest(library: Library, tab: str) -> Response:
-    return RedirectResponse(f"/evaluate/{all_datasets(library)[0].id}{tab}", 303)
+def _to_current(library: Library, image_id: str, tab: str) -> Response:
+    """The dataset that the student is working on, coming from that photo."""
+    newest, workspace = all_datasets(library)[0], library.workspace
+    linked = linked_pair(get_image(workspace, image_id)) if image_id else None
+    of_photo = linked[0] if linked else None
+    dataset = (None if tab else of_photo) or writeup_dataset(workspace, of_photo) or newest
+    return RedirectResponse(f"/evaluate/{dataset.id}{tab}", 303)

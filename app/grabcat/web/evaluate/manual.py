@@ -12,8 +12,9 @@ from grabcat.imaging.photo import FULL_SIZE_BYTES
 from grabcat.runtime.errors import NotFoundError
 from grabcat.scoring.datasets.pair import Pair
 from grabcat.scoring.datasets.sources import MOST_FILES
+from grabcat.segmentation.methods import MOST_SEGMENTS
 from grabcat.segmentation.pipeline import memory_to_segment, segment_photo
-from grabcat.segmentation.settings import BASE_PRESET, MOST_SEGMENTS, PRESETS
+from grabcat.segmentation.settings import BASE_PRESET, PRESETS
 from grabcat.segmentation.wording import caption_of
 from grabcat.store.scores import chosen_segments, first_unscored
 from grabcat.studio.exports import screen_view
@@ -85,6 +86,8 @@ async def manual_start(dataset: DatasetDep, model: ModelStatusDep, jobs: JobsDep
 
 @pages.post("")
 def begin(dataset: DatasetDep, source: Annotated[str, Form()]) -> Response:
+    if dataset.doubt:  # that page says what to do
+        return RedirectResponse(f"/evaluate/{dataset.id}/manual", 303)
     trial_id = begin_by_hand(dataset, source)
     return RedirectResponse(f"/evaluate/{dataset.id}/manual/{trial_id}", 303)
 

@@ -39,7 +39,7 @@ def tick_lines(without: Container[str] = ()) -> list[TickLine]:
         TickLine("normalize", "Normalisation", normalizations, "zscore"),
         TickLine("method", "Method", _titled(METHODS), "kmeans"),
         TickLine("linkage", "HAC linkage", _titled(LINKAGES), "centroid", method="hac"),
-        TickLine("seed", "k-means seeds", _numbers(range(5)), "0", method="kmeans"),
+        TickLine("seed", "Seeds", _numbers(range(5)), "0"),
         TickLine("k", "Segments (k)", _numbers((2, 3, 4, 5, 7, 10, 15, 20, 30)), "5"),
         TickLine("size", "Resize", _SIZES, "max_pixels=50000"),
     ]
@@ -65,7 +65,8 @@ class SweepForm(BaseModel):
 
     def sweep(self) -> list[Settings]:
         for line in tick_lines():
-            if not getattr(self, line.field) and line.method in ("", *self.method):
+            needed = line.field != "seed" and line.method in ("", *self.method)
+            if needed and not getattr(self, line.field):
                 raise InputError(f"Tick at least one value beside “{line.title}”.")
         sets = {
             "alone": self.features,

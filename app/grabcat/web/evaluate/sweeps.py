@@ -7,17 +7,16 @@ from fastapi import APIRouter, Form, Query, Response
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, ConfigDict, Field
 
+from grabcat.experiments.label_maps import memory_to_show, segmentation_in
 from grabcat.experiments.results import Results
 from grabcat.experiments.sweeps import Sweeps
-from grabcat.imaging.photo import FULL_SIZE_BYTES
 from grabcat.models.download import ModelStatus
 from grabcat.runtime.errors import GrabCatError
 from grabcat.scoring import combinations
 from grabcat.scoring.datasets.sources import MOST_FILES
 from grabcat.scoring.overlays import error_overlay
-from grabcat.scoring.plots import Measure, effect_plots, trade_off_plot
+from grabcat.scoring.plots import Measure, effect_plots, trade_off_plots
 from grabcat.scoring.table import MEASURES, PARAMETERS, Row, Tally, rows_of
-from grabcat.segmentation.pipeline import memory_to_segment
 from grabcat.segmentation.settings import Settings
 from grabcat.store import trials
 from grabcat.store.datasets import Dataset
@@ -130,13 +129,14 @@ async def get_errors(
     library: LibraryDep, dataset: DatasetDep, trial: TrialDep, pair: PairDep, jobs: JobsDep
 ) -> Response:
     """A small picture of the foreground that was missed and the background that was taken."""
-    photo, settings = library.photo(pair), Settings.parse(trial.saved_settings)
 
     def work() -> Response:
         segments = chosen_segments(dataset, trial.id, pair)
-        return picture(error_overlay(photo, pair, settings, segments))
+        return picture(
+            error_overlay(segmentation_in(library, dataset, trial, pair), pair, segments)
+        )
 
-    return await jobs.run(work, memory_to_segment(photo, settings, FULL_SIZE_BYTES))
+    return await jobs.run(work, memory_to_show(library, trial, pair))
 
 
 pages = APIRouter(prefix="/evaluate/{dataset_id}")
@@ -182,7 +182,7 @@ def results_page(
         homework_left=results.homework_left,
         view=view,
         tick_lines=tick_lines(model.withheld),
-        plots=[*effect_plots(rows, view.measure), trade_off_plot(rows)] if rows else [],
+        plots=effect_plots(rows, view.measure) + trade_off_plots(rows),
         shown=shown,
         hardest=results.hardest([shown], _HARDEST, view.hardest) if shown else [],
         heat=results.hardest(rows, _HEAT_ROWS, view.heat),

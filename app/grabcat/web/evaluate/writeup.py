@@ -10,13 +10,16 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Body, Depends, Response
 from pydantic import BaseModel, ConfigDict, Field
 
+from grabcat.experiments.results import Results
 from grabcat.imaging.write import Encoded
-from grabcat.runtime.errors import InputError, NotFoundError
+from grabcat.runtime.errors import InputError, NotFoundError, StoreError
 from grabcat.segmentation.pipeline import memory_to_segment
 from grabcat.segmentation.settings import Settings
 from grabcat.store import figures
-from grabcat.store.figures import Figure
+from grabcat.store.datasets import Dataset
+from grabcat.store.figures import Figure, SavedText
 from grabcat.store.folder import Workspace
+from grabcat.store.preferences import preference, set_preference
 from grabcat.store.revisions import Precondition
 from grabcat.studio.exports import memory_to_export
 from grabcat.web.core.dependencies import (
@@ -31,6 +34,7 @@ from grabcat.web.core.responses import BYTES, PICTURE, download, picture
 from grabcat.web.core.templating import page
 from grabcat.web.evaluate.common import DatasetDep, FigureDep, dataset_page
 from grabcat.writeup.checklist import FIGURES_NEEDED, checklist, figure_counts, same_settings
+from grabcat.writeup.citations import Numbering, as_shown, cited
 from grabcat.writeup.figures import (
     is_outdated,
     keep_composite,
@@ -38,13 +42,17 @@ from grabcat.writeup.figures import (
     keep_segmentation,
     memory_to_keep,
 )
-from grabcat.writeup.outline import Writeup, is_answer_key
+from grabcat.writeup.numbering import numbering_in, numbering_of, tie_loose_citations
+from grabcat.writeup.outline import HEADING, Writeup, is_answer_key
 from grabcat.writeup.pack import memory_to_pack, write_pack
 
 api = APIRouter(tags=["write-up"])
 
 MOST_LETTERS = 20_000
 Text = Annotated[str, Field(max_length=MOST_LETTERS)]
+
+
+_NUMBERING = "The numbers that the writer saw, if they may have changed since."
 
 
 class NewFigure(BaseModel):
@@ -60,11 +68,27 @@ class NewFigure(BaseModel):
 class FigureChange(BaseModel):
     kind: Literal["successful", "unsuccessful"] | None = None
     note: Text | None = None
+    numbering: Numbering | None = Field(None, description=_NUMBERING)
 
 
 class TextInfo(BaseModel):
-    text: str
+    text: str = Field(description="With the numbers that its figures and rows have now.")
     revision: int
+
+    @classmethod
+    def of(cls, workspace: Workspace, saved: SavedText) -> "TextInfo":
+        return cls(text=as_shown(saved, numbering_of(workspace)), revision=saved.revision)
+
+
+def _as_written(
+    workspace: Workspace,
+    text: str,
+    before: SavedText | None = None,
+    seen: Numbering | None = None,
+) -> SavedText:
+    if seen and seen.dataset != preference(workspace, "writeup_dataset"):
+        set_preference(workspace, "writeup_dataset", seen.dataset)
+    return cited(text, seen or numbering_of(workspace), before)
 
 
 class KeptFigure(BaseModel):
@@ -96,13 +120,14 @@ async def keep_figure(
     new: NewFigure,
 ) -> KeptFigure:
     """Keep a view of a segmentation, or the photo's composite. `revision` is the selection's."""
+    note = await jobs.quick(lambda: _as_written(library.workspace, new.note))
     if new.kind == "composite":
-        keep = partial(keep_composite, library, image, new.note, precondition)
+        keep = partial(keep_composite, library, image, note, precondition)
         memory: Memory = partial(memory_to_export, library, image, "composite", screen=True)
     else:
         settings = new.settings or image.settings
         shown = settings, new.view, new.segment
-        keep = partial(keep_segmentation, library, image, new.kind, new.note, *shown, precondition)
+        keep = partial(keep_segmentation, library, image, new.kind, note, *shown, precondition)
         memory = memory_to_segment(library.photo(image), settings)
     return await jobs.edit(lambda: KeptFigure.once(library.workspace, precondition, keep), memory)
 
@@ -115,7 +140,8 @@ async def keep_arrangement(
     precondition: PreconditionDep,
     note: Annotated[Text, Body(embed=True)] = "",
 ) -> KeptFigure:
-    keep = partial(keep_composition, library, composition, note, precondition)
+    written = await jobs.quick(lambda: _as_written(library.workspace, note))
+    keep = partial(keep_composition, library, composition, written, precondition)
     return await jobs.edit(
         lambda: KeptFigure.once(library.workspace, precondition, keep),
         lambda: memory_to_keep(library, composition),
@@ -129,14 +155,15 @@ def change_figure(
     if change.kind and figure.kind == "composite":
         raise InputError("A composite is not marked successful or unsuccessful.")
     if change.note is not None:
-        figures.save_note(workspace, figure, change.note, precondition)
+        note = _as_written(workspace, change.note, figure.note, change.numbering)
+        figures.save_note(workspace, figure, note, precondition)
     if change.kind:
         figures.save_kind(workspace, figure, change.kind)
 
 
 @api.get("/figures/{figure_id}")
-def get_note(figure: FigureDep) -> TextInfo:
-    return TextInfo(text=figure.note, revision=figure.revision)
+def get_note(workspace: WorkspaceDep, figure: FigureDep) -> TextInfo:
+    return TextInfo.of(workspace, figure.note)
 
 
 @api.delete("/figures/{figure_id}", status_code=204)
@@ -160,7 +187,7 @@ QuestionDep = Annotated[str, Depends(_question)]
 
 @api.get("/answers/{key}")
 def get_answer(workspace: WorkspaceDep, question: QuestionDep) -> TextInfo:
-    return TextInfo(**figures.list_answers(workspace)[question]._asdict())
+    return TextInfo.of(workspace, figures.list_answers(workspace)[question])
 
 
 @api.put("/answers/{key}", status_code=204)
@@ -168,9 +195,13 @@ def put_answer(
     workspace: WorkspaceDep,
     question: QuestionDep,
     precondition: PreconditionDep,
-    text: Annotated[Text, Body(embed=True)],
+    text: Annotated[Text, Body()],
+    numbering: Annotated[Numbering | None, Body(description=_NUMBERING)] = None,
 ) -> None:
-    figures.save_answer(workspace, question, text, precondition)
+    answer = _as_written(workspace, text, figures.list_answers(workspace)[question], numbering)
+    if question in HEADING:
+        answer = answer._replace(citations=[])
+    figures.save_answer(workspace, question, answer, precondition)
 
 
 @api.get("/datasets/{dataset_id}/write-up", **BYTES)
@@ -192,7 +223,7 @@ pages = APIRouter(prefix="/evaluate/{dataset_id}/write-up")
 @pages.get("")
 async def write_up(dataset: DatasetDep, jobs: JobsDep) -> Response:
     def work() -> Response:
-        writeup = Writeup(dataset)
+        writeup = _opened(dataset)
         return dataset_page(
             "writeup",
             dataset,
@@ -210,8 +241,11 @@ async def write_up(dataset: DatasetDep, jobs: JobsDep) -> Response:
 
 @pages.get("/checklist")
 async def checklist_items(dataset: DatasetDep, jobs: JobsDep) -> Response:
-    checks = await jobs.run(lambda: checklist(Writeup(dataset)))
-    return page("evaluate/checklist.html", checks=checks)
+    def work() -> Response:
+        writeup = Writeup(dataset)
+        return page("evaluate/checked.html", writeup=writeup, checks=checklist(writeup))
+
+    return await jobs.run(work)
 
 
 @pages.get("/report")
@@ -219,10 +253,20 @@ async def report(dataset: DatasetDep, jobs: JobsDep) -> Response:
     """The report that the exported zip holds, to read and print."""
 
     def work() -> Response:
-        writeup = Writeup(dataset)
+        writeup = _opened(dataset)
         return dataset_page("report_preview", dataset, writeup=writeup, **_picture_urls(writeup))
 
     return await jobs.run(work)
+
+
+def _opened(dataset: Dataset) -> Writeup:
+    """What the student now sees beside a number that stood for nothing is what it stands for."""
+    workspace = dataset.workspace
+    with suppress(StoreError):  # a full disk must not keep anyone from reading
+        tie_loose_citations(
+            workspace, numbering_in(figures.list_figures(workspace), Results(dataset))
+        )
+    return Writeup(dataset)
 
 
 def _picture_urls(writeup: Writeup) -> dict[str, Callable[..., str]]:
@@ -237,7 +281,7 @@ def _picture_urls(writeup: Writeup) -> dict[str, Callable[..., str]]:
 def _studio_url(figure: Figure) -> str:
     """A segmentation opens with its own settings, unless they need a plugin that has gone."""
     url = f"/studio/{figure.image_id}"
-    if figure.kind != "composite":
+    if figure.kind != "composite" and figure.recipe["settings"]:
         with suppress(InputError):
             url += f"?{urlencode(Settings.parse(figure.recipe['settings'][0]).as_text())}"
     return url

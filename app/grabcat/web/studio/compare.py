@@ -5,8 +5,7 @@ from typing import Literal, get_args
 
 from fastapi import APIRouter, Response
 
-from grabcat.runtime.errors import InputError
-from grabcat.segmentation.custom import PluginError
+from grabcat.runtime.errors import InputError, PluginError
 from grabcat.segmentation.pipeline import memory_to_segment, segment_photo
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.views import VIEWS

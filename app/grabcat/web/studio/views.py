@@ -8,6 +8,7 @@ from fastapi.responses import PlainTextResponse
 from grabcat.clustering.dendrogram import dendrogram
 from grabcat.models.download import ModelStatus
 from grabcat.runtime.errors import InputError
+from grabcat.segmentation.own.plugins import plugins_version
 from grabcat.segmentation.pipeline import memory_to_segment, segment_photo
 from grabcat.segmentation.settings import DEFAULT_SETTINGS
 from grabcat.segmentation.views import FALSE_COLOURS, VIEWS
@@ -71,7 +72,9 @@ def _segment_context(request: Request, image: StoredImage, model: ModelStatus) -
 def stamp(image: ImageDep) -> Response:
     """Text that changes whenever anything in the studio does."""
     revision = selection_revision(image)
-    return PlainTextResponse(f"{revision} {image.choices_revision} {image.background}")
+    return PlainTextResponse(
+        f"{revision} {image.choices_revision} {image.background} {plugins_version()}"
+    )
 
 
 @pages.get("/settings")

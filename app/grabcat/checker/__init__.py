@@ -1,0 +1,1 @@
+"""Checking a student's four functions, and explaining what is wrong with them."""

@@ -1,0 +1,1 @@
+"""A student's own features, normalisations and methods."""

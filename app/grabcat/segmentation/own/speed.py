@@ -1,0 +1,117 @@
+"""Measuring how many points a student's method can cluster in about two seconds.
+
+Timings vary, and the size decides the segments. So sizes come from a coarse ladder, and each
+version of a plugin is measured once on a computer.
+"""
+
+import json
+import math
+import threading
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from grabcat.runtime import assets
+from grabcat.runtime.arrays import Floats
+from grabcat.runtime.cancel import check_cancelled
+from grabcat.runtime.errors import TooSlowError
+from grabcat.segmentation.own.calling import OwnCode
+
+TARGET_SECONDS = 2
+_LADDER = [50, 100, 200, 400, 800, 1500, 2500, 5000, 10_000, 25_000, 50_000]
+_LADDER += [100_000, 250_000, 500_000, 1_000_000]
+MOST_POINTS = _LADDER[-1]
+_MOST_TRIAL_SECONDS = 10
+_USUAL_K = 16  # a larger k takes so much longer that it is measured apart
+# Time grows as a power of the size: the first for k-means, and up to the third for a plain HAC.
+_POWERS = 1, 3
+
+
+class Limit(NamedTuple):
+    points: int
+    final: bool  # if not, larger sizes have not been tried
+
+
+LIMITS: dict[str, Limit] = {}  # by the method's version and name
+_measuring = threading.Lock()
+
+
+def affordable_points(code: OwnCode, version: str, wanted: int, k: int, channels: int) -> int:
+    key = f"{version}-{'usual' if k <= _USUAL_K else 'large'}"
+
+    def known() -> Limit | None:
+        limit = LIMITS.get(key) or (_read(key) if code.plugin else None)
+        return limit if limit and (limit.final or limit.points >= wanted) else None
+
+    if not (limit := known()):
+        while not _measuring.acquire(timeout=0.05):
+            check_cancelled()
+        try:
+            if not (limit := known()):
+                least = LIMITS[key].points if key in LIMITS else 0
+                limit = _measure(code, wanted, k, channels)
+                limit = LIMITS[key] = limit._replace(points=max(limit.points, least))
+                if code.plugin:
+                    _write(key, limit)
+        finally:
+            _measuring.release()
+    return LIMITS.setdefault(key, limit).points
+
+
+def limits_of(digest: str) -> dict[str, Limit]:
+    """What this computer has measured of one version of a plugin."""
+    noted = (path.stem for path in _file(digest).parent.glob(f"{digest}-*.json"))
+    limits = {key: limit for key in noted if (limit := _read(key))}
+    return limits | {key: limit for key, limit in LIMITS.items() if key.startswith(digest)}
+
+
+def _measure(code: OwnCode, wanted: int, k: int, channels: int) -> Limit:
+    """Climb the ladder until the next rung would take too long."""
+
+    def seconds_for(count: int) -> float:
+        return code.run([_trial_points(count, channels), k], 0, _MOST_TRIAL_SECONDS).seconds
+
+    ladder = [count for count in _LADDER if count > k]
+    seconds_for(ladder[0])  # a first call may import or compile
+    before: tuple[int, float] | None = None
+    for count, following in pairwise(ladder):
+        if count >= wanted:
+            return Limit(count, final=False)
+        try:
+            seconds = max(seconds_for(count), 1e-6)
+        except TooSlowError:
+            if before is None:
+                raise
+            return Limit(before[0], final=True)
+        power = math.log(seconds / before[1], count / before[0]) if before else _POWERS[0]
+        if seconds * (following / count) ** float(np.clip(power, *_POWERS)) > TARGET_SECONDS:
+            return Limit(count, final=True)
+        before = count, seconds
+    return Limit(MOST_POINTS, final=True)
+
+
+def _trial_points(count: int, channels: int) -> Floats:
+    """Overlapping blobs, on which k-means takes about as many steps as on a photo."""
+    rng = np.random.default_rng(0)
+    centres = rng.normal(size=(12, channels))
+    return centres[rng.integers(len(centres), size=count)] + rng.normal(0, 0.6, (count, channels))
+
+
+def _file(key: str) -> Path:
+    return assets.notes_folder() / "speeds" / f"{key}.json"
+
+
+def _read(key: str) -> Limit | None:
+    try:
+        return Limit(*json.loads(_file(key).read_bytes()))
+    except (OSError, ValueError):
+        return None
+
+
+def _write(key: str, limit: Limit) -> None:
+    with suppress(OSError):  # then the next start measures again
+        _file(key).parent.mkdir(parents=True, exist_ok=True)
+        _file(key).write_text(json.dumps(limit), encoding="utf-8")
