@@ -6,6 +6,7 @@ from importlib import import_module
 SUITES = (
     "kmeans",
     "hac",
+    "mixtures",
     "quality",
     "waits",
     "studio",

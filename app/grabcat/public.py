@@ -2,6 +2,8 @@
 
 from grabcat.clustering.hac import hac
 from grabcat.clustering.kmeans import kmeans
+from grabcat.clustering.mean_shift import mean_shift
+from grabcat.clustering.mixture import gaussian_mixture
 from grabcat.imaging.read import read_image
 from grabcat.notebook import composite, cut_out, matte, sample
 from grabcat.runtime.errors import GrabCatError
@@ -23,9 +25,11 @@ __all__ = [
     "cut_out",
     "evaluate",
     "features",
+    "gaussian_mixture",
     "hac",
     "kmeans",
     "matte",
+    "mean_shift",
     "normalize",
     "read_image",
     "register_feature",

@@ -192,7 +192,7 @@ async def test_reproduce_checks_the_dataset_and_needs_no_installed_grabcat(clien
     assert "lacks 1" in reproduce({n: one for n, one in files.items() if "left" not in n}).output
     assert "another one" in reproduce(files | {"gt/left.png": files["gt/both.png"]}).output
     assert not (pack / "reproduced").exists()
-    other_photo = reproduce(files | {"imgs/left.png": to_bytes(squares() * 0)})
+    other_photo = reproduce(files | {"imgs/Both.png": to_bytes(squares() * 0)})
     assert other_photo.exit_code == 1 and "in the report, and" in other_photo.output
     assert "2 of 2 rows match" in reproduce(files).output
 

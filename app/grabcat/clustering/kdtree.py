@@ -30,10 +30,10 @@ class KdTree(NamedTuple):
     node_groups: Ints  # (nodes,) the group of all the node's slots, or MIXED
 
 
-def build_tree(points: Floats, sizes: Floats, keys: Ints) -> KdTree:
+def build_tree(points: Floats, sizes: Floats, keys: Ints, leaf_size: int = LEAF_SIZE) -> KdTree:
     """Index copies of the arrays, with each slot in a group of its own."""
     slots, axes = points.shape
-    nodes = 2 << ((slots - 1) // LEAF_SIZE).bit_length()
+    nodes = 2 << ((slots - 1) // leaf_size).bit_length()
     tree = KdTree(
         points=points.copy(),
         sizes=sizes.copy(),

@@ -1,13 +1,14 @@
 """Points as every clustering method takes them: checked, and compared by squared distance."""
 
-from numbers import Integral
+from numbers import Integral, Real
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from grabcat.runtime.arrays import Array, Floats
 from grabcat.runtime.errors import InputError
-from grabcat.runtime.kernels import kernel
+from grabcat.runtime.kernels import kernel, summing_kernel
 from grabcat.runtime.parallel import parallel_map, spans
 
 # Past this, squared distances overflow a float64.
@@ -35,6 +36,15 @@ def checked_points(points: ArrayLike, name: str = "points") -> Array:
     return np.ascontiguousarray(array, array.dtype if kept else np.float64)
 
 
+def checked_length(value: object, name: str, may_be_zero: bool = False) -> float:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    length = float(cast(float, value)) if is_number else -1
+    if not (0 < length < LARGEST_COORDINATE or (may_be_zero and length == 0)):
+        least = "of at least 0" if may_be_zero else "above 0"
+        raise InputError(f"{name} must be a number {least}, not {value!r}.")
+    return length
+
+
 def checked_count(value: object, name: str, least: int = 1) -> int:
     """Return `value` as an int, if it is a whole number of at least `least`."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
@@ -48,4 +58,12 @@ def squared_distance(points: Floats, row: int, others: Floats, other: int) -> fl
     for axis in range(points.shape[1]):
         gap = np.float64(points[row, axis]) - others[other, axis]
         total += gap * gap
+    return total
+
+
+@summing_kernel
+def dot(one: Floats, other: Floats) -> float:
+    total = 0.0
+    for index in range(len(one)):
+        total += one[index] * other[index]
     return total

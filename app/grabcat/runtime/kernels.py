@@ -29,6 +29,11 @@ def approximate_kernel(function: Function) -> Function:
     return _compile(function, fastmath={"contract", "nsz", "arcp"})
 
 
+def summing_kernel(function: Function) -> Function:
+    """An approximate kernel that may also add in any order, so that its sums become vectors."""
+    return _compile(function, fastmath={"contract", "nsz", "arcp", "reassoc"})
+
+
 @contextmanager
 def announcing_compiles(announce: Callable[[], None]) -> Iterator[None]:
     """Call `announce` when the first kernel that is not on disk begins to compile."""

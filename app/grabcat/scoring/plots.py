@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from grabcat.runtime.chart import ACCENT, Axis, Drawing, Point, label_places, shortened
 from grabcat.runtime.wording import duration
 from grabcat.scoring.table import PARAMETERS, Row
-from grabcat.segmentation.wording import in_words
+from grabcat.segmentation.wording import in_words, with_k
 
 Measure = Literal["accuracy", "seconds"]
 
@@ -124,7 +124,7 @@ def _listed(
             y += _LINE
             drawing.text(0, y, str(row.number), "start", font_weight="600")
             words = row.parameters[column]
-            words = f"k = {words}" if PARAMETERS[column] == "k" else words
+            words = with_k(words) if PARAMETERS[column] == "k" else words
             drawing.text(26, y, shortened(words, 16), "start")
             drawing.text(
                 _WIDTH - 4, y, duration(value) if measure == "seconds" else f"{value:.3f}", "end"

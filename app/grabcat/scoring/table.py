@@ -148,7 +148,9 @@ class Row:
         if PARAMETERS[column] == "Resize":
             return (settings.resize or 1, settings.max_pixels or math.inf) if settings else (1,)
         if PARAMETERS[column] == "k":
-            return (settings.k if settings else imported.most if imported else 0,)
+            if settings:
+                return (0, settings.k) if settings.uses("k") else (1, settings.bandwidth)
+            return 0, imported.most if imported else 0
         return self.parameters[column]
 
     @cached_property

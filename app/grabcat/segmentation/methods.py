@@ -1,12 +1,17 @@
 """The clustering methods on offer. An entry here appears in the page, the commands and the API."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from grabcat.clustering.hac import QUADRATIC_LINKAGES, hac
 from grabcat.clustering.kmeans import kmeans
+from grabcat.clustering.lloyd import nearest_centers
+from grabcat.clustering.mean_shift import mean_shift
+from grabcat.clustering.mixture import gaussian_mixture
 from grabcat.clustering.tree import Tree
 from grabcat.runtime.arrays import Ints
 from grabcat.segmentation.own.calling import OwnCode
@@ -16,7 +21,7 @@ if TYPE_CHECKING:
     from grabcat.segmentation.settings import Settings
 
 MOST_SEGMENTS = 256
-OWN_OPTIONS = ("seed",)
+OWN_OPTIONS = "k", "seed"
 _MOST_KMEANS_WORK = 2e11  # point-centre-channel products, about a minute at worst
 _MOST_QUADRATIC_PIXELS = 10_000
 _MOST_CHAINING_PIXELS = 50_000
@@ -81,13 +86,48 @@ def _hac_cost(settings: "Settings") -> Cost:
         return Cost(memory, _MOST_QUADRATIC_PIXELS, linkage, bytes_per_pair=4)
     # A k-d tree prunes less with each dimension.
     limits = [(5, 1_000_000), (10, 200_000), (20, 50_000), (math.inf, 20_000)]
-    most = next(pixels for most_channels, pixels in limits if channels <= most_channels)
+    most = _limit_for(channels, limits)
     return Cost(memory, most, f"{linkage} on {channels} channels")
 
 
+def _by_mixture(points: "Points", settings: "Settings") -> Clusters:
+    fit = gaussian_mixture(
+        points.values, settings.k, settings.seed, settings.max_iter, init=settings.init
+    )
+    # A Gaussian may be the likeliest for no point.
+    return Clusters(np.unique(fit.labels, return_inverse=True)[1])
+
+
+def _mixture_cost(settings: "Settings") -> Cost:
+    work = settings.max_iter * settings.k * (settings.channels**2 + 30)
+    most = int(_MOST_KMEANS_WORK / work)
+    return Cost(100 + 40 * settings.channels, most, "a Gaussian mixture with these settings")
+
+
+def _by_mean_shift(points: "Points", settings: "Settings") -> Clusters:
+    fit = mean_shift(points.values, settings.bandwidth)
+    too_many = len(fit.centers) > MOST_SEGMENTS
+    labels = nearest_centers(points.values, fit.centers[:MOST_SEGMENTS]) if too_many else fit.labels
+    return Clusters(np.unique(labels, return_inverse=True)[1])
+
+
+def _mean_shift_cost(settings: "Settings") -> Cost:
+    # With more channels there are more windows, and each must look at more of the points.
+    limits = [(3, 1_000_000), (5, 200_000), (8, 20_000), (math.inf, 5000)]
+    most = _limit_for(settings.channels, limits)
+    return Cost(100 + 56 * settings.channels, most, f"mean shift on {settings.channels} channels")
+
+
+def _limit_for(channels: int, limits: Sequence[tuple[float, int]]) -> int:
+    return next(pixels for most_channels, pixels in limits if channels <= most_channels)
+
+
+_SEEDED = "k", "init", "max_iter", "seed"
 _BUILT_IN = [
-    Method("kmeans", "k-means", ("init", "restarts", "max_iter", "seed"), _by_kmeans, _kmeans_cost),
-    Method("hac", "HAC", ("linkage", "neighbors"), _by_hac, _hac_cost),
+    Method("kmeans", "k-means", (*_SEEDED, "restarts"), _by_kmeans, _kmeans_cost),
+    Method("hac", "HAC", ("k", "linkage", "neighbors"), _by_hac, _hac_cost),
+    Method("gaussian_mixture", "Gaussian mixture", _SEEDED, _by_mixture, _mixture_cost),
+    Method("mean_shift", "Mean shift", ("bandwidth",), _by_mean_shift, _mean_shift_cost),
 ]
 METHODS = {method.name: method for method in _BUILT_IN}
 

@@ -80,10 +80,15 @@ def _largest_first(points: Points, clusters: Ints) -> tuple[Ints, Ints, Pixels, 
 
 
 def _shortfall(found: int, settings: Settings) -> str | None:
+    if not settings.uses("k"):
+        advice = f"Only the {MOST_SEGMENTS} densest modes are kept. Raise the bandwidth."
+        return advice if found == MOST_SEGMENTS else None
     if found == settings.k + len(settings.split):
         return None
-    if settings.method.code and not settings.split:
-        return f"{settings.method.name} gave {found} segment{'s' * (found != 1)}, not {settings.k}."
+    if settings.method.name not in ("kmeans", "hac") and not settings.split:
+        return (
+            f"{settings.method.title} gave {found} segment{'s' * (found != 1)}, not {settings.k}."
+        )
     if settings.split:
         return "A segment whose points are all alike cannot be split."
     points = "superpixel" if settings.superpixels else "pixel value"

@@ -31,6 +31,7 @@ BASE_PRESET = "course"  # what sweeps start from, and what captions list departu
 _COURSE = {
     "method": "kmeans",
     "k": 5,
+    "bandwidth": 1.0,
     "features": ["rgb"],
     "normalize": "zscore",
     "linkage": "centroid",
@@ -112,9 +113,15 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", json_schema_extra=_describe_input)
 
     method: MethodChoice = Field(
-        title="Method", description="k-means moves k centres; HAC merges the nearest clusters."
+        title="Method", description="How the pixels are grouped into clusters."
     )
     k: int = Field(ge=1, le=MOST_SEGMENTS, title="Segments (k)", description="How many segments.")
+    bandwidth: float = Field(
+        ge=0.01,
+        le=1000,
+        title="Bandwidth",
+        description="The radius of mean shift's windows. A larger one gives fewer segments.",
+    )
     features: Features = Field(
         title="Features", description="What is compared, each with an optional weight."
     )
@@ -129,7 +136,10 @@ class Settings(BaseModel):
     )
     init: Init = Field(title="Start", description="How k-means picks its first centres.")
     max_iter: int = Field(
-        ge=1, le=1000, title="Most iterations", description="k-means stops here if still moving."
+        ge=1,
+        le=1000,
+        title="Most iterations",
+        description="The method stops here if it has not settled.",
     )
     restarts: int = Field(
         ge=1, le=50, title="Restarts", description="k-means runs this often and keeps the lowest J."

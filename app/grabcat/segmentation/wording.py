@@ -8,7 +8,17 @@ from grabcat.segmentation.methods import METHODS
 from grabcat.segmentation.own.entries import BUILT_IN_NAMES
 from grabcat.segmentation.settings import BASE_PRESET, Settings
 
-_IN_COLUMNS = ("features", "normalize", "method", "linkage", "k", "resize", "max_pixels", "seed")
+_IN_COLUMNS = (
+    "features",
+    "normalize",
+    "method",
+    "linkage",
+    "k",
+    "bandwidth",
+    "resize",
+    "max_pixels",
+    "seed",
+)
 _OPTIONS = {
     "random": "Random pixels",
     "k-means++": "k-means++",
@@ -60,7 +70,16 @@ def parameters_of(settings: Settings) -> list[str]:
     sizes = [f"×{settings.resize:g}"] if settings.resize else []
     sizes += [f"{settings.max_pixels:,} px"] if settings.max_pixels else []
     words = [value_in_words(settings, name) for name in ("features", "normalize")]
-    return [*words, method, str(settings.k), ", ".join(sizes) or "None"]
+    return [*words, method, amount_of(settings), ", ".join(sizes) or "None"]
+
+
+def amount_of(settings: Settings) -> str:
+    """k, or what takes its place."""
+    return str(settings.k) if settings.uses("k") else f"bandwidth {settings.bandwidth:g}"
+
+
+def with_k(amount: str) -> str:
+    return f"k = {amount}" if amount[0].isdigit() else amount
 
 
 def extras_of(settings: Settings, skip: Container[str] = _IN_COLUMNS) -> list[str]:
@@ -87,17 +106,20 @@ def in_words(parameters: Sequence[str], without: int | None = None) -> str:
     """The method first; `without` is a column to leave out."""
     features, normalisation, method, k, size = parameters
     scaling = "not normalised" if normalisation == "None" else normalisation
-    words = [features, scaling, method, f"k = {k}", "full size" if size == "None" else size]
+    words = [features, scaling, method, with_k(k), "full size" if size == "None" else size]
     return "; ".join(words[column] for column in (2, 0, 1, 3, 4) if column != without)
 
 
 def beyond_the_course(settings: Settings) -> list[str]:
     """What acts besides the method, k and the choice of features, where the course differs."""
     weights = [_with_weight(one.title, weight) for one, weight in settings.features if weight != 1]
-    return weights + extras_of(settings, skip=("method", "k", "features", "seed", "split"))
+    return weights + extras_of(
+        settings, skip=("method", "k", "bandwidth", "features", "seed", "split")
+    )
 
 
 def file_tag(settings: Settings) -> str:
     """As in kmeans-k5-1a2b3c, where the last part tells apart all the other settings."""
     checksum = zlib.crc32(repr(sorted(settings.as_text().items())).encode())
-    return f"{settings.method.name}-k{settings.k}-{checksum >> 8:06x}"
+    k = f"-k{settings.k}" if settings.uses("k") else ""
+    return f"{settings.method.name}{k}-{checksum >> 8:06x}"

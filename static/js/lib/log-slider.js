@@ -5,22 +5,23 @@ const STEPS = 1000;
 
 /** Moving the slider sets `box` and fires its input event; returns a function that does the reverse. */
 export function tieLogSlider(slider, box) {
-  const span = Math.log(box.max);
+  const [least, isWhole] = [Number(box.min), box.step !== "any"];
+  const span = Math.log(box.max / least);
   const follow = () => {
-    slider.value = (Math.log(Math.max(1, box.valueAsNumber || 1)) / span) * STEPS;
+    slider.value = (Math.log(Math.max(1, box.valueAsNumber / least || 1)) / span) * STEPS;
     slider.ariaValueText = box.value;
   };
-  const set = (value) => setNumber(box, value);
+  const set = (value) => setNumber(box, isWhole ? Math.round(value) : Number(value.toPrecision(2)));
   Object.assign(slider, { min: 0, max: STEPS });
   slider.addEventListener("input", (event) => {
     event.stopPropagation();
-    set(Math.round(Math.exp((slider.value / STEPS) * span)));
+    set(least * Math.exp((slider.value / STEPS) * span));
   });
   slider.addEventListener("keydown", (event) => {
     const step = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
     if (!step) return;
     event.preventDefault();
-    set(box.valueAsNumber + step);
+    set(isWhole ? box.valueAsNumber + step : box.valueAsNumber * 1.1 ** step);
   });
   box.addEventListener("input", follow);
   follow();

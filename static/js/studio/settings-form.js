@@ -60,6 +60,7 @@ function explainNormalization() {
 
 function prepareForm() {
   tieLogSlider(byId("k-slider"), byId("k"));
+  tieLogSlider(byId("bandwidth-slider"), byId("bandwidth"));
   explainNormalization();
 }
 

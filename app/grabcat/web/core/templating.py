@@ -15,7 +15,13 @@ from grabcat.imaging.pixels import hex_colour
 from grabcat.imaging.read import FORMAT_NAMES, MOST_BYTES, TOO_MANY_BYTES, image_suffixes
 from grabcat.runtime.assets import ASSETS
 from grabcat.runtime.wording import duration, file_size
-from grabcat.segmentation.wording import beyond_the_course, caption_of, option_title
+from grabcat.segmentation.wording import (
+    amount_of,
+    beyond_the_course,
+    caption_of,
+    option_title,
+    with_k,
+)
 from grabcat.web.access.control import current_role
 
 _FOLDER = ASSETS / "static"
@@ -72,6 +78,7 @@ templates.filters.update(
     qr_code=_qr_code,
     bytes=lambda size: f"{size / 2**30:.1f} GB" if size >= 2**30 else f"{size / 2**20:.0f} MB",
     beyond_the_course=beyond_the_course,
+    amount=lambda settings: with_k(amount_of(settings)),
     caption=caption_of,
     option_title=option_title,
     hex=hex_colour,

@@ -41,6 +41,9 @@ def tick_lines(without: Container[str] = ()) -> list[TickLine]:
         TickLine("linkage", "HAC linkage", _titled(LINKAGES), "centroid", method="hac"),
         TickLine("seed", "Seeds", _numbers(range(5)), "0"),
         TickLine("k", "Segments (k)", _numbers((2, 3, 4, 5, 7, 10, 15, 20, 30)), "5"),
+        TickLine(
+            "bandwidth", "Bandwidth", _numbers((0.5, 0.75, 1, 1.5, 2)), "1", method="mean_shift"
+        ),
         TickLine("size", "Resize", _SIZES, "max_pixels=50000"),
     ]
 
@@ -49,7 +52,7 @@ def _titled(names: Iterable[str]) -> dict[str, str]:
     return {name: option_title(name) for name in names}
 
 
-def _numbers(numbers: Iterable[int]) -> dict[str, str]:
+def _numbers(numbers: Iterable[float]) -> dict[str, str]:
     return {str(number): str(number) for number in numbers}
 
 
@@ -60,6 +63,7 @@ class SweepForm(BaseModel):
     method: Ticked = []
     linkage: Ticked = []
     k: Ticked = []
+    bandwidth: Ticked = []
     size: Ticked = []
     seed: Ticked = []
 
