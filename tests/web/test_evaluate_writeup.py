@@ -10,8 +10,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from grabcat.runtime.markdown import markdown
 from grabcat.segmentation.own.plugins import load_plugin
-from grabcat.writeup.plain_text import latex, markdown, spreadsheet
+from grabcat.writeup.plain_text import latex, spreadsheet
 from tests.data import ROOT, missing
 from tests.scoring.client import imported, page_of, swept
 from tests.scoring.datasets import tiny_dataset, zipped

@@ -10,8 +10,10 @@ from grabcat.clustering.seeding import choose_centers
 from grabcat.runtime.arrays import Floats
 
 
-def runs_up_to(points: Floats, weights: Floats, most_k: int, max_iter: int) -> Iterator[KMeansRun]:
-    """A good run for each k from 1, on distinct `points`.
+def runs_up_to(
+    points: Floats, weights: Floats, most_k: int, max_iter: int
+) -> Iterator[tuple[Floats, KMeansRun]]:
+    """A good start and its run for each k from 1, on distinct `points`.
 
     Each is the better of a k-means++ start and the run before with one centre more, so J falls
     as k grows and an unlucky start cannot fake a kink.
@@ -20,11 +22,11 @@ def runs_up_to(points: Floats, weights: Floats, most_k: int, max_iter: int) -> I
     grown: list[Floats] = []
     for k in range(1, min(most_k, len(points)) + 1):
         starts = [choose_centers(points, weights, k, "k-means++", rng), *grown]
-        runs = (converge(Lloyd(points, weights, start), max_iter) for start in starts)
-        best = min(runs, key=lambda run: run.inertia)
-        yield best
-        # A repeated centre gets no points, so Lloyd moves it onto the worst served one.
-        grown = [np.concatenate([best.centers, best.centers[:1]])]
+        runs = ((start, converge(Lloyd(points, weights, start), max_iter)) for start in starts)
+        start, best = min(runs, key=lambda tried: tried[1].inertia)
+        yield start, best
+        worst_served = np.square(points - best.centers[best.labels]).sum(axis=1).argmax()
+        grown = [np.vstack([best.centers, points[worst_served]])]
 
 
 def elbow(inertias: Sequence[float]) -> int:

@@ -54,8 +54,11 @@ class Windows:
         corners = distinct_points(np.round(self._points / self._bandwidth)).points
         if len(corners) < self._count:
             # scikit-learn works these out in float32, which can matter for whole-numbered data.
-            precision = np.float32 if 1e-30 < self._bandwidth < 1e30 else np.float64
-            seeds = (corners.astype(precision) * precision(self._bandwidth)).astype(np.float64)
+            with np.errstate(over="ignore"):
+                seeds = (corners.astype(np.float32) * np.float32(self._bandwidth)).astype(float)
+            # Far from the origin, float32 would move them out of reach.
+            exact = corners * self._bandwidth
+            seeds = np.where(np.abs(seeds - exact) < self._bandwidth / 1000, seeds, exact)
             if (reaches := self.shifted(seeds, 1)[1] > 0).any():
                 return np.asarray(seeds[reaches])
         return self._points

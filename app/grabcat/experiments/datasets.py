@@ -62,19 +62,19 @@ def import_dataset(
 
     with _building(library.workspace, origin, name, found.meaning, found.doubt) as dataset:
         dataset.add_pairs(pairs())
-        offered = 0
+        offered: list[str] = []
         for path in found.backgrounds:
             with noting_failure(found.left_out, path):
-                if offered == MOST_BACKGROUNDS:
+                if len(offered) == MOST_BACKGROUNDS:
                     raise TooLargeError(f"Only the first {MOST_BACKGROUNDS} backgrounds are taken.")
-                _offer_background(library, PurePosixPath(path).name, files[path]())
-                offered += 1
+                offered.append(_offer_background(library, PurePosixPath(path).name, files[path]()))
         dataset.finish(found.left_out, offered, precondition)
     return get_dataset(library.workspace, dataset.id)
 
 
-def copy_shared_dataset(visitor: Workspace, dataset_id: str) -> Dataset:
+def copy_shared_dataset(library: Library, dataset_id: str) -> Dataset:
     """The visitor's own copy, which is made only once."""
+    visitor = library.workspace
     original = get_dataset(sharer(visitor, dataset_id), dataset_id)
 
     def make() -> Dataset:
@@ -88,7 +88,11 @@ def copy_shared_dataset(visitor: Workspace, dataset_id: str) -> Dataset:
             for pair, pair_id in zip(pairs, ids, strict=True):
                 if pair.drawn:
                     copy.replace_mask(copy.pair(pair_id), pair.mask())
-            copy.finish({}, backgrounds=0, copy_of=dataset_id)
+            backgrounds = [
+                _offer_background(library, image.name, read_stored(visitor.store, image.id))
+                for image in original.background_images()
+            ]
+            copy.finish({}, backgrounds, copy_of=dataset_id)
         return copy
 
     return find_or_make(lambda: find_dataset_copy(visitor, dataset_id), make)
@@ -177,11 +181,13 @@ def _drawn_dataset(workspace: Workspace) -> Dataset:
             return dataset
     meaning = {value: USUAL[value] for value in ("0", "255")}
     with _building(workspace, "drawn", DRAWN_NAME, meaning) as dataset:
-        dataset.finish({}, 0)
+        dataset.finish({}, [])
     return dataset
 
 
-def _offer_background(library: Library, name: str, content: bytes) -> None:
-    namesakes = (one for one in list_images(library.workspace, "background") if one.name == name)
-    if all(read_stored(library.workspace.store, one.id) != content for one in namesakes):
-        library.add(io.BytesIO(content), name, "background")
+def _offer_background(library: Library, name: str, content: bytes) -> str:
+    """Returns the id of the library's picture, which may have been there already."""
+    for image in list_images(library.workspace, "background"):
+        if image.name == name and read_stored(library.workspace.store, image.id) == content:
+            return image.id
+    return library.add(io.BytesIO(content), name, "background").id

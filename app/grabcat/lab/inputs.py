@@ -11,7 +11,7 @@ from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size
 from grabcat.lab import point_sets
 from grabcat.lab.points import PICTURE_SIDE, WeightedPoints, picture_points, plane_points
-from grabcat.lab.setup import MOST_DRAWN, Source, parse_rows
+from grabcat.lab.setup import MOST_DRAWN, PLAIN, Source, parse_rows
 from grabcat.runtime.cache import Cache, Key, Value
 from grabcat.runtime.errors import InputError, NotFoundError
 from grabcat.samples import lessons
@@ -19,8 +19,10 @@ from grabcat.samples.catalogue import PHOTOS, SAMPLES
 
 _SCENE = Size(PICTURE_SIDE, PICTURE_SIDE * 2 // 3)
 _LESSONS = {"apple": lessons.apple, "twins": lessons.twins, "lamplight": lessons.lamplight}
-_POINT_SETS = {
+POINT_SETS = {
+    "dozen": point_sets.dozen,
     "blobs": point_sets.blobs,
+    "stretched": point_sets.stretched,
     "uneven": point_sets.uneven,
     "rings": point_sets.rings,
     "moons": point_sets.moons,
@@ -35,7 +37,9 @@ TITLES = {
     },
     "Samples": {sample.name: sample.title for sample in PHOTOS},
     "Points": {
+        "dozen": "A dozen points",
         "blobs": "Blobs",
+        "stretched": "Stretched groups",
         "uneven": "Uneven sizes",
         "rings": "Rings",
         "moons": "Moons",
@@ -56,11 +60,12 @@ class LabInput(NamedTuple):
 
     @classmethod
     def of_photo(
-        cls, name: str, photo: Photo, position: bool = False, dpi: Dpi | None = None
+        cls, name: str, photo: Photo, source: Source = PLAIN, dpi: Dpi | None = None
     ) -> "LabInput":
-        key = photo.name, "lab", position
+        measures = source.space, source.weight if source.position else 0
+        key = photo.name, "lab", *measures
         return cls(
-            name, photo, lambda: picture_points(photo.pixels, position), photo.cache, key, dpi
+            name, photo, lambda: picture_points(photo.pixels, *measures), photo.cache, key, dpi
         )
 
     def derived(self, key: Key, compute: Callable[[], Value]) -> Value:
@@ -95,13 +100,13 @@ def named_input(source: Source, cache: Cache, visitor: str) -> LabInput:
         if len(dots) > MOST_DRAWN:
             raise InputError(f"points: at most {MOST_DRAWN} can be drawn, not {len(dots)}.")
         return LabInput(name, None, partial(plane_points, dots), cache, (visitor, source.points))
-    if scatter := _POINT_SETS.get(name):
+    if scatter := POINT_SETS.get(name):
 
         def make() -> WeightedPoints:
             return plane_points(scatter(np.random.default_rng(source.scene)))
 
         return LabInput(name, None, make, cache, (("lab", name, source.scene),))
-    return LabInput.of_photo(name, _named_photo(name, source.scene, cache), source.position)
+    return LabInput.of_photo(name, _named_photo(name, source.scene, cache), source)
 
 
 def _named_photo(name: str, scene: int, cache: Cache) -> Photo:

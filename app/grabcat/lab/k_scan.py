@@ -10,7 +10,7 @@ from grabcat.clustering.silhouette import silhouette
 from grabcat.lab.inputs import LabInput
 from grabcat.lab.points import WeightedPoints
 from grabcat.lab.setup import MOST_ITERATIONS
-from grabcat.runtime.arrays import Ints
+from grabcat.runtime.arrays import Floats, Ints
 
 MOST_SCANNED = 16
 _SAMPLE = 1000  # the silhouette needs the distance between every pair
@@ -19,6 +19,7 @@ _SAMPLE = 1000  # the silhouette needs the distance between every pair
 class KScan(NamedTuple):
     inertias: dict[int, float]  # by k, from 1
     silhouettes: dict[int, float]  # by k, from 2
+    starts: dict[int, Floats]  # of the runs that are plotted
 
     @property
     def elbow(self) -> int:
@@ -42,10 +43,10 @@ def silhouette_sample(data: WeightedPoints) -> Ints:
 def _scan(data: WeightedPoints) -> KScan:
     sample = silhouette_sample(data)
     distances = scipy.spatial.distance.cdist(data.points[sample], data.points[sample])
-    scan = KScan({}, {})
-    for k, run in enumerate(
-        runs_up_to(data.points, data.weights, MOST_SCANNED, MOST_ITERATIONS), 1
-    ):
+    scan = KScan({}, {}, {})
+    runs = runs_up_to(data.points, data.weights, MOST_SCANNED, MOST_ITERATIONS)
+    for k, (start, run) in enumerate(runs, 1):
+        scan.starts[k] = start
         scan.inertias[k] = run.inertia + data.scatter
         if k > 1:
             scan.silhouettes[k] = silhouette(distances, run.labels[sample])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grabcat.clustering.dendrogram import Branch, Dendrogram, dendrogram
+from grabcat.clustering.dendrogram import dendrogram
 from grabcat.clustering.hac import Linkage, hac
 from grabcat.lab.inputs import LabInput
 from grabcat.lab.points import WeightedPoints
@@ -21,7 +21,7 @@ class MergeReplay(NamedTuple):
     parents: Ints  # (m,)
     merged: Floats  # (m, d) row j is the parent's mean once j has joined it
     inertia: Floats  # (m,) J when 1, 2... clusters are left
-    layout: Dendrogram
+    heights: Floats  # (m,) the distance at which each cluster joins its parent
     order: Ints  # (m,) the clusters under the dendrogram, from left to right
 
     def cut(self, k: int) -> Ints:
@@ -49,21 +49,22 @@ def _merges(data: WeightedPoints, linkage: Linkage) -> MergeReplay:
     centers = data.means(leaves)
     spread = (data.weights * ((data.points - centers[leaves]) ** 2).sum(axis=1)).sum()
     merged, inertia = _replay(centers.copy(), sizes, parents, data.scatter + spread)
-    layout = dendrogram(tree, MOST_K)
-    if count < len(data.points):
-        layout = _lowered(layout)
-    order = numbers[by_member[layout.leaves]]
-    return MergeReplay(leaves, centers, parents, merged, inertia, layout, order)
+    order = numbers[by_member[dendrogram(tree, MOST_K).leaves]]
+    heights = np.r_[0, tree.last_merges(count - 1)[1][::-1]]
+    return MergeReplay(leaves, centers, parents, merged, inertia, heights, order)
 
 
-def _lowered(layout: Dendrogram) -> Dendrogram:
-    """Cut off the bare stems under which the earlier merges are left out."""
-    floor = 0.95 * layout.branches[0].height
-    lowered = [
-        Branch(left, max(left_top - floor, 0), right, max(right_top - floor, 0), height - floor)
-        for left, left_top, right, right_top, height in layout.branches
-    ]
-    return layout._replace(branches=lowered)
+def measured_pairs(data: WeightedPoints, merges: MergeReplay) -> Ints:
+    """(m, 2, 2): for each merge, the two clusters' nearest two points and their farthest two."""
+    pairs = np.zeros((len(merges.parents), 2, 2), np.intp)
+    labels = merges.leaves.copy()
+    for lost in range(len(pairs) - 1, 0, -1):
+        one, other = (np.flatnonzero(labels == side) for side in (lost, merges.parents[lost]))
+        lengths = np.linalg.norm(data.points[one, None] - data.points[other], axis=2)
+        for which, place in enumerate((lengths.argmin(), lengths.argmax())):
+            pairs[lost, which] = one[place // len(other)], other[place % len(other)]
+        labels[one] = merges.parents[lost]
+    return pairs
 
 
 def _by_survival(pairs: Ints, sizes: Ints) -> tuple[Ints, Ints]:

@@ -13,10 +13,23 @@ def blobs(rng: np.random.Generator) -> Floats:
     return np.concatenate([rng.normal(place, 12, (60, 2)) for place in places])
 
 
+def dozen(rng: np.random.Generator) -> Floats:
+    """Few enough to name by letters: three groups, and a stray that the linkages disagree on."""
+    places = [(35, 45), (56, 38), (48, 78), (92, 62), (208, 40), (236, 52), (266, 34)]
+    places += [(128, 150), (146, 168), (178, 146), (100, 178), (250, 128)]
+    return np.round(places + rng.uniform(-5, 5, (12, 2)))
+
+
 def uneven(rng: np.random.Generator) -> Floats:
     """Halving the large group lowers J more than parting the two small ones."""
-    large = _arc(rng, (105, 100), 80 * np.sqrt(rng.random(210)), np.linspace(0, 400, 210))
-    return np.concatenate([large, *(rng.normal((245, y), 5, (15, 2)) for y in (72, 128))])
+    large = rng.normal((110, 100), 34, (210, 2))
+    return np.concatenate([large, *(rng.normal((228, y), 6, (20, 2)) for y in (66, 134))])
+
+
+def stretched(rng: np.random.Generator) -> Floats:
+    """Long groups that lie side by side, which k-means cuts across."""
+    shape = np.array([[34, -30], [4, 4.5]])
+    return np.concatenate([rng.normal(size=(80, 2)) @ shape + (x, 100) for x in (95, 150, 205)])
 
 
 def rings(rng: np.random.Generator) -> Floats:

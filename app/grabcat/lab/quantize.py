@@ -11,10 +11,9 @@ from grabcat.imaging.pixels import Size, has_alpha, in_bands
 from grabcat.imaging.resize import resize_nearest
 from grabcat.imaging.write import Encoded
 from grabcat.lab.inputs import LabInput
-from grabcat.lab.merges import merges_of
-from grabcat.lab.runs import run_steps
+from grabcat.lab.results import result_of
 from grabcat.lab.setup import MOST_K, Setup
-from grabcat.runtime.arrays import Floats, Ints, Pixels
+from grabcat.runtime.arrays import Ints, Pixels
 from grabcat.runtime.cache import Key
 
 
@@ -45,9 +44,10 @@ def _quantize(lab_input: LabInput, setup: Setup) -> Quantized:
     if has_alpha(pixels):
         pixels, alpha = (np.ascontiguousarray(one) for one in (pixels[..., :3], pixels[..., 3]))
         setup = setup.model_copy(update={"k": min(setup.k, MOST_K - 1)})  # one entry is clear
-    centers, clusters = _clusters(lab_input, setup)
-    # Halves round up, as they do in the browser that shows the same palette.
-    palette = (centers[:, :3].astype(np.float32) + 0.5).clip(0, 255).astype(np.uint8)
+    centers, clusters, _ = result_of(lab_input, setup)
+    palette = data.colours_of(centers)
+    if alpha is not None and len(palette) == MOST_K:  # mean shift has no k to lower
+        palette, clusters = palette[:-1], np.where(clusters == MOST_K - 1, 0, clusters)
     if setup.position:
         labels = data.by_pixel(clusters[data.members].astype(np.int16), outside=-1)
         enlarged = resize_nearest(labels.reshape(data.size.shape), Size.of(pixels))
@@ -55,25 +55,16 @@ def _quantize(lab_input: LabInput, setup: Setup) -> Quantized:
         indices = enlarged.astype(np.uint8)
         if alpha is not None:
             indices = np.where(enlarged < 0, _nearest_colours(pixels, palette), indices)
-    elif setup.method == "hac":
-        indices = _clusters_of_nearest_points(pixels, data.points, clusters)
+    elif setup.method in ("hac", "gaussian_mixture") or setup.space != "rgb":
+        indices = _clusters_of_nearest_points(pixels, data.colours_of(data.points), clusters)
     else:
         indices = _nearest_colours(pixels, palette)
     picture = Indexed(indices, palette, alpha)
     return Quantized(picture, picture.psnr(pixels))
 
 
-def _clusters(lab_input: LabInput, setup: Setup) -> tuple[Floats, Ints]:
-    """The final centres, and each point's cluster."""
-    if setup.method == "kmeans":
-        history = run_steps(lab_input, setup)
-        return history.centers[-1], history.labels[-1]
-    clusters, data = merges_of(lab_input, setup.linkage).cut(setup.k), lab_input.data
-    return data.means(clusters), clusters
-
-
-def _clusters_of_nearest_points(pixels: Pixels, points: Floats, clusters: Ints) -> Pixels:
-    """HAC's clusters can have any shape, so the nearest centre is often that of another."""
+def _clusters_of_nearest_points(pixels: Pixels, points: Pixels, clusters: Ints) -> Pixels:
+    """These clusters can have any shape, so the nearest centre is often that of another."""
     codes = pixels[..., 0].astype(np.uint32) << 16 | pixels[..., 1].astype(np.uint16) << 8
     codes |= pixels[..., 2]
     table = np.zeros(2**24, np.uint8)

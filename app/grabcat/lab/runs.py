@@ -1,5 +1,7 @@
 """The lab's k-means runs: one with all its steps, two compared, or many seeds at once."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from grabcat.clustering.history import History, record
@@ -8,7 +10,7 @@ from grabcat.clustering.lloyd import Lloyd
 from grabcat.clustering.matching import disagreement, partners
 from grabcat.clustering.seeding import Init, choose_centers
 from grabcat.lab.inputs import LabInput
-from grabcat.lab.merges import merges_of
+from grabcat.lab.k_scan import scan_k
 from grabcat.lab.points import WeightedPoints
 from grabcat.lab.setup import MOST_ITERATIONS, Setup, parse_rows
 from grabcat.runtime.arrays import Floats, Ints, Mask
@@ -18,24 +20,22 @@ _COMPARED: tuple[Init, ...] = ("random", "k-means++")
 
 
 def run_steps(lab_input: LabInput, setup: Setup) -> History:
-    """Clusters are numbered like those of one fixed result, so all runs on the data match up."""
-    data = lab_input.filled
-    history = record(data.points, data.weights, _start(data, setup), MOST_ITERATIONS)
+    data, start = lab_input.filled, starting_centers(lab_input, setup)
+    history = record(data.points, data.weights, start, MOST_ITERATIONS)
     history = history._replace(inertia=history.inertia + data.scatter)
-    return history.reordered(_order(lab_input, setup, history))
+    return history.reordered(matching_order(lab_input, setup, history.labels[-1], len(start)))
 
 
 def differences(lab_input: LabInput, one: Setup, other: Setup) -> Mask:
-    data = lab_input.filled
-    return disagreement(_result(data, one).labels, _result(data, other).labels, data.weights)
+    labels = (final_run(lab_input, setup).labels for setup in (one, other))
+    return disagreement(next(labels), next(labels), lab_input.data.weights)
 
 
 def seed_spread(lab_input: LabInput, k: int) -> dict[Init, list[float]]:
     """The final J from each of `SEEDS`, for random and for k-means++ starts."""
-    data = lab_input.filled
 
     def inertia(init: Init, seed: int) -> float:
-        return _result(data, Setup(k=k, init=init, seed=seed)).inertia + data.scatter
+        return final_run(lab_input, Setup(k=k, init=init, seed=seed)).inertia
 
     return lab_input.derived(
         ("spread", k), lambda: {init: [inertia(init, seed) for seed in SEEDS] for init in _COMPARED}
@@ -47,9 +47,12 @@ def own_centers(data: WeightedPoints, setup: Setup) -> Floats:
     return placed[: min(setup.k, len(data.points))]
 
 
-def _start(data: WeightedPoints, setup: Setup) -> Floats:
+def starting_centers(lab_input: LabInput, setup: Setup) -> Floats:
     """Centres that have not been placed by hand are drawn at random."""
-    init = "random" if setup.init == "own" else setup.init
+    data = lab_input.filled
+    if setup.init == "elbow" and setup.k in (plotted := scan_k(lab_input).starts):
+        return plotted[setup.k]
+    init = "random" if setup.init == "own" else "k-means++" if setup.init == "elbow" else setup.init
     rng = np.random.default_rng(setup.seed)
     centers = choose_centers(data.points, data.weights, setup.k, init, rng)
     placed = own_centers(data, setup)
@@ -57,23 +60,23 @@ def _start(data: WeightedPoints, setup: Setup) -> Floats:
     return centers
 
 
-def _result(data: WeightedPoints, setup: Setup) -> KMeansRun:
-    return converge(Lloyd(data.points, data.weights, _start(data, setup)), MOST_ITERATIONS)
+def final_run(lab_input: LabInput, setup: Setup) -> KMeansRun:
+    """Its J is that of the pixels."""
+    data, start = lab_input.filled, starting_centers(lab_input, setup)
+    run = converge(Lloyd(data.points, data.weights, start), MOST_ITERATIONS)
+    return replace(run, inertia=run.inertia + data.scatter)
 
 
-def _order(lab_input: LabInput, setup: Setup, history: History) -> Ints:
-    data, k = lab_input.data, history.centers.shape[1]
-    if setup.method == "hac":
-        reference = merges_of(lab_input, setup.linkage).cut(k)
-    elif setup.init == "own":
+def matching_order(lab_input: LabInput, setup: Setup, labels: Ints, k: int) -> Ints:
+    """Numbers the clusters like those of one fixed result, so that all runs on the data match."""
+    if setup.init == "own":
         return np.arange(k)  # a centre must keep its number while it is being placed
-    else:
-        reference = lab_input.derived(("reference", k), lambda: _reference(data, k))
-    return partners(reference, history.labels[-1], data.weights, k)
+    reference = lab_input.derived(("reference", k), lambda: _reference(lab_input, k))
+    return partners(reference, labels, lab_input.data.weights, k)
 
 
-def _reference(data: WeightedPoints, k: int) -> Ints:
+def _reference(lab_input: LabInput, k: int) -> Ints:
     """A typical result, numbered from dark to light, or across the plane."""
-    run = _result(data, Setup(k=k, init="k-means++"))
+    run = final_run(lab_input, Setup(k=k, init="k-means++"))
     ranks: Ints = run.centers[:, :3].sum(axis=1).argsort().argsort().astype(np.uint8)
     return ranks[run.labels]

@@ -30,10 +30,10 @@ class Drawing:
                 "fill": "currentColor",
             }
 
-    def link(self, href: str, tip: str, **attributes: str) -> "Drawing":
-        """What is drawn on the result becomes a link."""
+    def link(self, tip: str, **attributes: str) -> "Drawing":
+        """What is drawn on the result gets the tip, and with an `href` becomes a link."""
         inner = copy.copy(self)
-        inner._root = self.add("a", href=href, **attributes)
+        inner._root = self.add("a" if "href" in attributes else "g", **attributes)
         inner.add("title").text = tip
         return inner
 

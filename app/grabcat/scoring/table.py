@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from grabcat.scoring.datasets.pair import Pair
 from grabcat.scoring.scorer import Score
-from grabcat.segmentation.cost import limit_in
+from grabcat.segmentation.cost import NotedLimit, limit_in
 from grabcat.segmentation.settings import Canonical, Settings
 from grabcat.segmentation.wording import (
     extras_of,
@@ -137,10 +137,12 @@ class Row:
             counts = dict.fromkeys(map(str, (first.imported.fewest, first.imported.most)))
             return ["–", "–", "Label maps", "–".join(counts), "–"]
         *cells, size = parameters_of(first.settings)
-        # If every image was shrunk further than asked, the size that was asked for would mislead.
-        if first.noticed == first.images and (limit := limit_in(first.notice)):
-            size = f"{limit} px"
-        return [*cells, size]
+        return [*cells, f"{self._limit.pixels} px" if self._limit else size]
+
+    @cached_property
+    def _limit(self) -> NotedLimit | None:
+        """If every image was shrunk further than asked, the size asked for would mislead."""
+        return limit_in(self.first.notice) if self.first.noticed == self.first.images else None
 
     def rank(self, column: int) -> tuple[float, ...] | str:
         """What one of the PARAMETERS sorts by."""
@@ -171,7 +173,9 @@ class Row:
         remarks = [OUTDATED, *self.extras] if self.outdated else [*self.extras]
         if self.own_names:
             remarks.append(f"Own code: {', '.join(self.own_names)}")
-        if self.first.noticed:
+        if self._limit:
+            remarks.append(f"Size limited by {self._limit.reason}")
+        elif self.first.noticed:
             remarks.append(f"On {self.first.noticed} of the images, as in: {self.first.notice}")
         return remarks
 

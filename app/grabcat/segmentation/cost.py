@@ -37,10 +37,15 @@ def timed_plan(size: Size, settings: Settings) -> Plan:
     return asked._replace(superpixels=most, notice=notice)
 
 
-def limit_in(notice: str) -> str | None:
-    """The number of pixels that a stored notice says the picture was shrunk to."""
-    found = re.search(r"allows about ([\d,]+) pixels", notice)
-    return found[1] if found else None
+class NotedLimit(NamedTuple):
+    reason: str
+    pixels: str
+
+
+def limit_in(notice: str) -> NotedLimit | None:
+    """Reads back a stored notice that `plan` wrote, if that is all it says."""
+    found = re.fullmatch(r"Shrunk to [^:]+: (.+) allows about ([\d,]+) pixels\.", notice)
+    return NotedLimit(*found.groups()) if found else None
 
 
 def plan(size: Size, settings: Settings, *further_limits: tuple[int, str]) -> Plan:

@@ -3,7 +3,7 @@
 import io
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -15,7 +15,7 @@ from grabcat.scoring.datasets.pair import Pair
 from grabcat.store.database import Database, new_id, storable_name
 from grabcat.store.files import adding_files, delete_files, delete_rows, read_stored
 from grabcat.store.folder import Store, Workspace
-from grabcat.store.images import StoredImage
+from grabcat.store.images import StoredImage, get_image
 from grabcat.store.revisions import UNCONDITIONAL, Precondition
 
 DatasetOrigin = Literal["generated", "imported", "drawn"]
@@ -73,6 +73,12 @@ class Dataset:
         sql = "SELECT path, reason FROM left_out WHERE dataset = ? ORDER BY path"
         return {row["path"]: row["reason"] for row in self.database.rows(sql, self.id)}
 
+    def background_images(self) -> list[StoredImage]:
+        rows = self.database.rows(
+            "SELECT image FROM dataset_backgrounds WHERE dataset = ?", self.id
+        )
+        return [get_image(self.workspace, image_id) for (image_id,) in rows]
+
     def add_pairs(self, pairs: Iterable[Pair]) -> list[str]:
         """Returns their ids. Only a batch of them is in memory at once."""
         pair_ids: list[str] = []
@@ -109,7 +115,7 @@ class Dataset:
     def finish(
         self,
         left_out: dict[str, str],
-        backgrounds: int,
+        backgrounds: Sequence[str],
         precondition: Precondition = UNCONDITIONAL,
         copy_of: str | None = None,
     ) -> None:
@@ -118,7 +124,10 @@ class Dataset:
             for path, reason in left_out.items():
                 self.database.write("INSERT INTO left_out VALUES (?, ?, ?)", self.id, path, reason)
             sql = "UPDATE datasets SET complete = 1, backgrounds = ?, copy_of = ? WHERE id = ?"
-            self.database.write(sql, backgrounds, copy_of, self.id)
+            self.database.write(sql, len(backgrounds), copy_of, self.id)
+            for image_id in backgrounds:
+                sql = "INSERT OR IGNORE INTO dataset_backgrounds VALUES (?, ?)"
+                self.database.write(sql, self.id, image_id)
             precondition.record(self.database, self.id)
 
     def save_meaning(self, meaning: Meaning, precondition: Precondition) -> None:

@@ -1,16 +1,26 @@
 """Who may come in: the secrets of the owner's, the visitors' and the joining links."""
 
+import hmac
 import secrets
 from functools import partial
 from typing import NamedTuple
 
 from grabcat.runtime.errors import ForbiddenError, NotFoundError
-from grabcat.store.database import new_id
+from grabcat.store.database import new_id, storable_name
 from grabcat.store.files import delete_files
 from grabcat.store.folder import Store, Workspace
+from grabcat.store.names import name_for
 from grabcat.store.quota import bytes_used
 
 MOST_VISITORS = 200
+
+_COUNTS = """SELECT
+    (SELECT count(*) FROM images WHERE workspace = ?1 AND role = 'photo') AS photo,
+    (SELECT count(*) FROM datasets WHERE workspace = ?1 AND origin != 'generated') AS dataset,
+    (SELECT count(*) FROM figures JOIN images ON image = images.id WHERE workspace = ?1) AS figure,
+    (SELECT count(*) FROM answers WHERE workspace = ?1 AND text != '') AS answer,
+    (SELECT count(*) FROM compositions WHERE workspace = ?1) AS composition,
+    (SELECT count(*) FROM lessons WHERE workspace = ?1) AS lesson"""
 
 
 def new_secret() -> str:
@@ -19,8 +29,10 @@ def new_secret() -> str:
 
 class Visitor(NamedTuple):
     id: str
+    name: str
     joined: str
     bytes: int
+    things: dict[str, int]  # how many of each kind they have
 
 
 class Members:
@@ -30,6 +42,8 @@ class Members:
         self._store, self._database = store, store.database
         rows = self._database.rows("SELECT workspace, secret FROM links")
         self._secrets: dict[str | None, str] = dict(map(tuple, rows))
+        named = self._database.rows("SELECT id, name FROM workspaces WHERE name IS NOT NULL")
+        self._names: dict[str, str] = dict(map(tuple, named))
         for holder in {None, store.owner.id} - self._secrets.keys():
             self._issue(holder)
 
@@ -49,22 +63,51 @@ class Members:
     def renew_join_secret(self) -> None:
         self._issue(None)
 
-    def admit(self) -> Workspace:
-        workspace = Workspace(self._store, new_id())
+    def new_ticket(self) -> str:
+        """What the join link gives. It is stored nowhere, so a link preview leaves no trace."""
+        self._check_room()
+        return self._ticket(new_id())
+
+    def ticket_holder(self, ticket: str) -> Workspace | None:
+        """The workspace that the ticket stands for, which may not exist yet."""
+        workspace_id = ticket.partition(".")[0]
+        valid = same_secret(ticket, self._ticket(workspace_id))
+        return Workspace(self._store, workspace_id) if valid else None
+
+    def admit(self, workspace: Workspace) -> None:
         with self._database.transaction():
-            if self._database.value("SELECT count(*) FROM workspaces") > MOST_VISITORS:
-                raise ForbiddenError(
-                    f"The class is full at {MOST_VISITORS} visitors. Tell your teacher."
-                )
-            self._database.write("INSERT INTO workspaces (id) VALUES (?)", workspace.id)
-            self._issue(workspace.id)
-        return workspace
+            if not self.has(workspace):
+                self._check_room()
+                self._database.write("INSERT INTO workspaces (id) VALUES (?)", workspace.id)
+                self._issue(workspace.id)
+
+    def has(self, workspace: Workspace) -> bool:
+        return workspace.id in self._secrets
+
+    def name_of(self, workspace: Workspace) -> str:
+        if workspace.is_owner:
+            return "Teacher"
+        return self._names.get(workspace.id) or name_for(workspace.id)
+
+    def rename(self, workspace: Workspace, name: str) -> None:
+        name = storable_name(name)
+        self._database.write("UPDATE workspaces SET name = ? WHERE id = ?", name, workspace.id)
+        self._names[workspace.id] = name
+
+    def things_of(self, workspace: Workspace) -> dict[str, int]:
+        counts = dict(self._database.rows(_COUNTS, workspace.id)[0])
+        return {kind: count for kind, count in counts.items() if count}
 
     def visitors(self) -> list[Visitor]:
-        rows = self._database.rows("SELECT id, created FROM workspaces WHERE NOT is_owner")
-        return [
-            Visitor(key, joined, bytes_used(Workspace(self._store, key))) for key, joined in rows
-        ]
+        visitors = []
+        for key, joined in self._database.rows(
+            "SELECT id, created FROM workspaces WHERE NOT is_owner"
+        ):
+            one = Workspace(self._store, key)
+            visitors.append(
+                Visitor(key, self.name_of(one), joined, bytes_used(one), self.things_of(one))
+            )
+        return visitors
 
     def clear(self, visitor_id: str) -> None:
         """Delete a visitor's workspace, with all that is in it and its link."""
@@ -74,6 +117,21 @@ class Members:
         query = "SELECT id FROM files WHERE workspace = ?"
         delete_files(Workspace(self._store, visitor_id), query, visitor_id, then=row)
         self._secrets.pop(visitor_id, None)
+        self._names.pop(visitor_id, None)
+
+    def _check_room(self) -> None:
+        if (
+            len(self._secrets) - 2 >= MOST_VISITORS
+        ):  # the others are the owner's and the join link's
+            raise ForbiddenError(
+                f"The class is full at {MOST_VISITORS} visitors. Tell your teacher."
+            )
+
+    def _ticket(self, workspace_id: str) -> str:
+        """Signed with both secrets: renewing the link ends it, and nobody can forge one."""
+        key = (self.join_secret + self._secrets[self._store.owner.id]).encode()
+        signature = hmac.new(key, workspace_id.encode(errors="replace"), "sha256").hexdigest()
+        return f"{workspace_id}.{signature}"
 
     def _issue(self, holder: str | None) -> None:
         secret = new_secret()

@@ -6,11 +6,15 @@ from grabcat.runtime.errors import NotFoundError
 from grabcat.store.datasets import Dataset, get_dataset, list_datasets
 from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage, get_image, list_images
+from grabcat.store.lessons import share_lesson
 
-SharedKind = Literal["image", "dataset"]
+SharedKind = Literal["image", "dataset", "lesson"]
 
 
 def set_shared(owner: Workspace, kind: SharedKind, item_id: str, shared: bool) -> None:
+    if kind == "lesson":
+        share_lesson(owner, item_id, shared)
+        return
     with owner.database.transaction():
         (get_image if kind == "image" else get_dataset)(owner, item_id)
         owner.database.write(f"DELETE FROM shared_{kind}s WHERE {kind} = ?", item_id)
@@ -19,7 +23,8 @@ def set_shared(owner: Workspace, kind: SharedKind, item_id: str, shared: bool) -
 
 
 def shared_ids(workspace: Workspace) -> set[str]:
-    sql = "SELECT image FROM shared_images UNION SELECT dataset FROM shared_datasets"
+    sql = "SELECT image FROM shared_images UNION SELECT dataset FROM shared_datasets UNION "
+    sql += "SELECT id FROM lessons WHERE shared"
     return {row[0] for row in workspace.database.rows(sql)}
 
 

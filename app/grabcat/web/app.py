@@ -16,6 +16,7 @@ from grabcat.web.core.errors import Problem, handle_errors
 from grabcat.web.core.plugin_edits import follow_plugin_edits
 from grabcat.web.core.services import Services
 from grabcat.web.core.templating import STATIC_URL, static_files
+from grabcat.web.lab.live import Room
 
 _FEATURES = library, studio, batch, compose, lab, evaluate
 
@@ -50,6 +51,7 @@ def create_app(
         redoc_url=None,
     )
     app.state.services, app.state.access = services, access
+    app.state.room = Room()
     app.add_middleware(SecurityMiddleware, access=access)
     handle_errors(app)
 

@@ -19,6 +19,7 @@ from grabcat.runtime import assets
 from grabcat.runtime.assets import ASSETS
 from grabcat.runtime.cancel import check_cancelled
 from grabcat.runtime.errors import InputError, NotFoundError
+from grabcat.runtime.markdown import markdown, markdown_line, one_line
 from grabcat.runtime.wording import duration
 from grabcat.scoring.datasets.pair import Pair
 from grabcat.scoring.overlays import error_overlay
@@ -47,10 +48,10 @@ _templates = Environment(
 )
 _templates.filters.update(
     duration=duration,
-    md=plain_text.markdown,
-    md_line=plain_text.markdown_line,
+    md=markdown,
+    md_line=markdown_line,
     latex=plain_text.latex,
-    one_line=plain_text.one_line,
+    one_line=one_line,
 )
 
 

@@ -6,6 +6,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from grabcat.runtime.markdown import one_line
+
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "&%$#_{}"},
     **{mark: f"{{{mark}}}" for mark in "[]*"},  # these would be options after \\
@@ -28,21 +30,6 @@ _LATEX = {
 _LATEX_ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True)
 )
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&$^{}@]|^[-+=:]|:(?=[/\w])|(?<=www)\.", re.IGNORECASE)
-
-
-def one_line(text: str) -> str:
-    return " ".join("".join(mark if mark.isprintable() else " " for mark in text).split())
-
-
-def markdown_line(text: str) -> str:
-    escaped = _MARKDOWN.sub(r"\\\g<0>", one_line(text))
-    return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)
-
-
-def markdown(text: str) -> str:
-    """Each line becomes a paragraph."""
-    return "\n\n".join(filter(None, map(markdown_line, text.splitlines())))
 
 
 def latex(text: str) -> str:

@@ -1,32 +1,54 @@
 // Drawing the centres, their trails, and the lines to them from the point in focus.
 import { css, ringedDot, strokePath, theme } from "./canvas.js";
-import { clusterColours, ownColour } from "./inks.js";
+import { clusterColours, inkOn, ownColour } from "./inks.js";
+import { drawEllipses, drawWindows } from "./shapes.js";
 import { focusedCluster, shown } from "./shown.js";
 
 const MOST_NUMBERED = 24;
 const REACH = 18;
 
+/** For each place, the nearest one that leaves room for a disc beside those before it. */
+function spreadOut(places, gap) {
+  const taken = [];
+  for (const [x, y] of places) {
+    const around = [0, 1.2, 2.2, 3.2].flatMap((ring) =>
+      [0, 4, 1, 5, 7, 3, 2, 6].map((eighth) => {
+        const angle = (eighth * Math.PI) / 4;
+        return [x + ring * gap * Math.cos(angle), y + ring * gap * Math.sin(angle)];
+      }),
+    );
+    taken.push(around.find((place) => withinReach(taken, place, gap) === undefined) ?? [x, y]);
+  }
+  return taken;
+}
+
+/** A centre that would be covered gets a dot, with its number beside it on a line. */
 export function drawMarkers(context, frame, places) {
   const colours = clusterColours(shown.data, frame);
-  const numbered = places.length <= MOST_NUMBERED;
   const focused = focusedCluster(frame);
-  const draw = (cluster, radius) => {
-    const [red, green, blue] = colours[cluster];
-    ringedDot(context, places[cluster], radius, colours[cluster]);
-    context.fillStyle = 0.3 * red + 0.59 * green + 0.11 * blue > 130 ? "#000" : "#fff";
-    if (radius > 4) context.fillText(cluster, places[cluster][0], places[cluster][1] + 0.5);
+  const radius = (places.length > 8 ? 0.45 : 0.52) * theme.rem;
+  const draw = (cluster, [x, y], size) => {
+    ringedDot(context, [x, y], size, colours[cluster]);
+    context.fillStyle = inkOn(colours[cluster]);
+    if (size > 4) context.fillText(frame.numbers?.[cluster] ?? cluster, x, y + 0.5, 1.9 * size);
   };
-  for (const cluster of places.keys()) draw(cluster, numbered ? 0.52 * theme.rem : 2.5);
-  if (focused !== undefined) draw(focused, 0.8 * theme.rem);
+  const discs = places.length <= MOST_NUMBERED ? spreadOut(places, 2 * radius + 4) : [];
+  places.forEach((place, cluster) => {
+    if (discs.length) strokePath(context, [place, discs[cluster]], theme.text);
+    draw(cluster, place, discs.length ? 1.5 : 2.5);
+  });
+  for (const [cluster, place] of discs.entries()) draw(cluster, place, radius);
+  if (focused !== undefined) draw(focused, places[focused], 0.8 * theme.rem);
 }
 
 /** `project` turns a point into its place on the canvas. */
 export function drawCenters(context, frame, centers, project) {
   const places = centers.map(project);
   const colours = clusterColours(shown.data, frame);
+  if (frame.climb) drawWindows(context, frame, project);
+  if (frame.covariances) drawEllipses(context, frame, centers, project, colours);
   for (const [cluster, place] of frame.trail.length ? places.entries() : []) {
-    const past = frame.trail.filter((_, step) => step % 2 === 0);
-    const trail = [...past.map((step) => project(step[cluster])), place];
+    const trail = [...frame.trail.map((step) => project(step[cluster])), place];
     strokePath(context, trail, theme.text, 3);
     strokePath(context, trail, css(colours[cluster]), 1.5);
   }
@@ -43,7 +65,7 @@ function drawDistances(context, frame, places, project) {
     if (cluster === own) strokePath(context, [from, place], theme.accent, 2.5);
     else if (places.length <= MOST_NUMBERED) strokePath(context, [from, place], theme.muted, 0.75);
   });
-  ringedDot(context, from, 3.5, shown.data.isPlane ? [0, 0, 0] : ownColour(point));
+  ringedDot(context, from, 3.5, ownColour(shown.focus.point));
 }
 
 /** Which of `places` is within reach of `place`, if any. */

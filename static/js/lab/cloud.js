@@ -2,25 +2,48 @@
 import { clamp } from "../lib/numbers.js";
 import { freshContext, strokePath, theme, watchSize } from "./canvas.js";
 import { drawCenters, withinReach } from "./centers.js";
-import { dragCenter } from "./editing.js";
+import { dragCenter, mayEditCenters } from "./editing.js";
 import { listenForGestures } from "./gestures.js";
 import { comparison, pointInks, spotlight } from "./inks.js";
 import { show, shown, whenChanged } from "./shown.js";
 import { adjust, state } from "./state.js";
 
 const canvas = document.getElementById("cloud");
-const MIDDLE = 127.5;
 const DEGREES_PER_PIXEL = 0.5;
-const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7].map((bits) =>
-  [1, 2, 4].map((bit) => (bits & bit ? 255 : 0)),
-);
+// The box that is drawn round each colour space, and the names of its corners by their bits.
+const SPACES = {
+  rgb: {
+    ranges: [
+      [0, 255],
+      [0, 255],
+      [0, 255],
+    ],
+    names: { black: 0, R: 1, G: 2, B: 4, white: 7 },
+  },
+  lab: {
+    ranges: [
+      [58, 218],
+      [0, 100],
+      [48, 228],
+    ],
+    names: { a: 1, L: 2, b: 4 },
+  },
+};
+
+const space = () => SPACES[shown.data.space];
+const cornerOf = (bits, beyond = 0) =>
+  space().ranges.map(([low, high], axis) => (bits & (1 << axis) ? high + beyond : low - beyond));
+
 let image;
 let depths;
 
 /** How far a unit of red, green and blue moves a point across, down and towards the viewer. */
 function camera(width, height) {
   const [yaw, pitch] = [state.yaw, state.pitch].map((degrees) => (degrees * Math.PI) / 180);
-  const [sin, cos, scale] = [Math.sin, Math.cos, Math.min(width / 460, height / 420)];
+  const { sin, cos } = Math;
+  const middle = space().ranges.map(([low, high]) => (low + high) / 2);
+  const diagonal = Math.hypot(...space().ranges.map(([low, high]) => high - low));
+  const scale = Math.min(width / 1.04, height / 0.95) / diagonal;
   const directions = [
     [cos(yaw), 0, sin(yaw)],
     [-sin(yaw) * sin(pitch), -cos(pitch), cos(yaw) * sin(pitch)],
@@ -29,7 +52,9 @@ function camera(width, height) {
   const [across, down, towards] = directions;
   const along = (way, point) =>
     scale *
-    (way[0] * (point[0] - MIDDLE) + way[1] * (point[1] - MIDDLE) + way[2] * (point[2] - MIDDLE));
+    (way[0] * (point[0] - middle[0]) +
+      way[1] * (point[1] - middle[1]) +
+      way[2] * (point[2] - middle[2]));
   return {
     project: (point) => [
       width / 2 + along(across, point),
@@ -39,8 +64,8 @@ function camera(width, height) {
     /** Move a colour across the screen, as far as the cube allows. */
     shifted: (point, x, y) =>
       point.map((value, axis) => {
-        const step = axis < 3 ? (x * across[axis] + y * down[axis]) / scale : 0;
-        return clamp(value + step, 0, 255);
+        const step = (x * across[axis] + y * down[axis]) / scale;
+        return axis < 3 ? clamp(value + step, ...space().ranges[axis]) : value;
       }),
   };
 }
@@ -77,23 +102,23 @@ function drawDots({ context, ratio }, project) {
 
 function drawCube({ context }, project) {
   context.globalCompositeOperation = "destination-over";
-  CORNERS.forEach((corner, bits) => {
+  for (let bits = 0; bits < 8; bits++) {
     for (const bit of [1, 2, 4].filter((bit) => !(bits & bit))) {
-      const edge = [corner, CORNERS[bits | bit]].map(project);
+      const edge = [cornerOf(bits), cornerOf(bits | bit)].map(project);
       strokePath(context, edge, theme["line-strong"], bits ? 0.5 : 1.5);
     }
-  });
+  }
   context.globalCompositeOperation = "source-over";
   context.fillStyle = theme.muted;
-  for (const [name, bits] of Object.entries({ black: 0, R: 1, G: 2, B: 4, white: 7 })) {
-    const [x, y] = project(CORNERS[bits].map((value) => (value ? 267 : -12)));
+  for (const [name, bits] of Object.entries(space().names)) {
+    const [x, y] = project(cornerOf(bits, 12));
     context.fillText(name, x, y);
   }
 }
 
 function paint() {
   const surface = freshContext(canvas);
-  if (!surface || shown.data.isPlane) return;
+  if (!surface || shown.data.isPlane || !shown.frame) return;
   const { project } = camera(surface.width, surface.height);
   drawDots(surface, project);
   drawCube(surface, project);
@@ -117,7 +142,7 @@ function point(place) {
 
 function drag([left, top]) {
   const cluster = centerAt([left, top]);
-  if (cluster !== undefined) {
+  if (cluster !== undefined && mayEditCenters()) {
     const center = shown.centers[cluster];
     return dragCenter(cluster, ([x, y]) => currentCamera().shifted(center, x - left, y - top));
   }

@@ -1,100 +1,89 @@
 // The controls: each changes a setting, and follows it when a link or the back button does.
-import { clearError, showError } from "../lib/feedback.js";
-import { tieLogSlider } from "../lib/log-slider.js";
+
+import { clearError } from "../lib/feedback.js";
+import { element, isOffline, lab } from "./config.js";
 import { pause } from "./player.js";
 import { unfoldTab } from "./presenter.js";
 import { shown } from "./shown.js";
-import { adjust, change, LAST_STEP, onChange, parse, settingsOf, state, typed } from "./state.js";
+import { adjust, change, hasSeed, LAST_STEP, onChange, parse, state, typed } from "./state.js";
 
-const lab = document.getElementById("lab");
-const kBox = document.getElementById("k");
-const newInput = document.getElementById("new-input");
 const OF_THE_VIEW = ["tab", "view", "speed", "beside"];
+const OF_THE_DATA = ["input", "position", "weight", "space"];
 
-function another(number) {
+let another = (name) => {
   const drawn = 1 + Math.floor(Math.random() * 9999);
-  return drawn === number ? another(number) : drawn;
+  return drawn === state[name] ? another(name) : drawn;
+};
+
+/** A saved lesson draws its seeds and scenes from the few that it holds. */
+export function drawAnotherBy(draw) {
+  another = draw;
 }
 
 /** Change the setup, and go to `step` of its result: by default the last, or null to play. */
-function setUp(changes, step = LAST_STEP, drag = undefined) {
+export function setUp(changes, step = LAST_STEP, drag = undefined) {
   pause();
-  clearError(kBox);
+  clearError(element("rerun"));
   change({ step, ...changes }, drag);
 }
 
-/** New data starts over if k-means was playing, and otherwise shows its result. */
-const setData = (changes) =>
-  setUp(changes, shown.playing && state.method === "kmeans" ? null : LAST_STEP);
+/** New data starts over if a run was playing, and otherwise shows its result. */
+export const setData = (changes) => setUp(changes, shown.playing && hasSeed() ? null : LAST_STEP);
 
 export function rerun() {
-  // A seed would change nothing about centres that were placed by hand.
-  setUp({ seed: another(state.seed), init: state.init === "own" ? "random" : state.init });
-  if (state.method === "kmeans" && state.tab === "runs") unfoldTab(true);
+  if (!element("rerun").offsetParent && !state.full) return;
+  // A seed would change nothing about these starts.
+  const init = ["own", "elbow"].includes(state.init) ? "random" : state.init;
+  setUp({ seed: another("seed"), init, ...(isOffline && { against: "" }) });
+  if (hasSeed() && state.tab === "runs") unfoldTab(true);
 }
 
-const isPointSet = () => lab.querySelector(`[label=Points] [value="${state.input}"]`);
+const isPointSet = () => shown.data?.isPlane;
 
 function renewInput() {
   if (state.input === "drawn") setData({ points: "" });
-  else setData({ input: isPointSet() ? state.input : "scene", scene: another(state.scene) });
+  else setData({ input: isPointSet() ? state.input : "scene", scene: another("scene") });
 }
 
-function onControl({ target: { name, type, value, checked } }) {
-  if (!(name in state)) return;
+function onControl({ target }) {
+  const { name, type, value, checked } = target;
+  if (!(name in state) || target.closest("dialog") || !target.reportValidity()) return;
   const changes = { [name]: type === "checkbox" ? checked : typed(name, value) };
   if (OF_THE_VIEW.includes(name)) adjust(changes);
   else if (name === "init") setUp(changes, value === "own" ? 0 : null);
-  else if (name === "input" || name === "position") setData(changes);
+  else if (OF_THE_DATA.includes(name)) setData(changes);
   else setUp(changes);
 }
 
-/** `data-set` changes the settings that it names; a `data-setup` link replaces them all. */
+/** `data-set` changes the settings that it names, and shows the result. */
 function onLink(event) {
-  const link = event.target.closest("[data-set], [data-setup]");
+  const link = event.target.closest("[data-set]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  if (link.dataset.set) return setUp(parse(link.dataset.set));
-  setUp(settingsOf(link.search));
-  // A part of the lesson that names another tab is about what that tab shows.
-  unfoldTab(state.tab !== "try");
-  scrollTo({ top: 0 });
+  setUp(parse(link.dataset.set));
 }
 
-function followSettings(followK) {
+export function followSettings() {
   for (const control of lab.querySelectorAll("[name]")) {
     const value = state[control.name];
+    if (value === undefined) continue;
     if (control.type === "radio") control.checked = control.value === value;
     else if (control.type === "checkbox") control.checked = value;
-    else if (control.value !== String(value)) control.value = value;
+    else if (control.value !== String(value) && !control.matches("[type=number]:focus"))
+      control.value = value;
   }
   for (const choice of lab.querySelectorAll("[data-k]")) {
-    choice.ariaCurrent = Number(choice.dataset.k) === state.k ? "true" : null;
-  }
-  // What is being typed or dragged is left alone.
-  if (kBox.valueAsNumber !== state.k && (kBox.validity.valid || document.activeElement !== kBox)) {
-    kBox.value = state.k;
-    followK();
+    const isPlotted = !choice.closest(".k-plot") || state.init === "elbow";
+    choice.ariaCurrent = isPlotted && Number(choice.dataset.k) === state.k ? "true" : null;
   }
   const renewal = isPointSet() ? "New points" : "New image";
-  newInput.textContent = state.input === "drawn" ? "Clear points" : renewal;
+  element("new-input").textContent = state.input === "drawn" ? "Clear points" : renewal;
 }
 
 export function listenToControls() {
-  const followK = tieLogSlider(document.getElementById("k-slider"), kBox);
-  kBox.addEventListener("input", () => {
-    const tooMany = kBox.validity.rangeOverflow;
-    if (tooMany) kBox.value = kBox.max;
-    if (kBox.validity.valid) setUp({ k: kBox.valueAsNumber }, LAST_STEP, "k");
-    if (tooMany) showError(kBox, new Error(`k can be at most ${kBox.max}, which is now shown.`));
-  });
-  kBox.addEventListener("change", () => kBox.reportValidity());
-  kBox.addEventListener("blur", () => followSettings(followK));
   lab.addEventListener("change", onControl);
   lab.addEventListener("click", onLink);
-  newInput.addEventListener("click", renewInput);
-  for (const id of ["rerun", "rerun-rival"]) {
-    document.getElementById(id).addEventListener("click", rerun);
-  }
-  onChange(() => followSettings(followK));
+  element("new-input").addEventListener("click", renewInput);
+  element("rerun").addEventListener("click", rerun);
+  onChange(followSettings);
 }

@@ -1,15 +1,18 @@
 // Placing and dragging one's own centres, and drawing one's own points.
+import { config, isOffline } from "./config.js";
 import { rowsOf } from "./packets.js";
 import { pause } from "./player.js";
 import { show, shown } from "./shown.js";
-import { change, LAST_STEP, state } from "./state.js";
+import { change, hasSeed, LAST_STEP, state } from "./state.js";
 
-const MOST_DRAWN = Number(document.getElementById("lab").dataset.mostDrawn);
 const clickedPlaces = new Map();
 
-const written = (rows) => rows.flatMap((row) => [...row].map(Math.round)).join("_");
+export const written = (rows) => rows.flatMap((row) => [...row].map(Math.round)).join("_");
 
 const read = (text, width) => rowsOf(Uint16Array.from(text ? text.split("_") : []), width);
+
+export const mayEditCenters = () => Boolean(hasSeed() && shown.frame && !isOffline);
+export const mayDraw = () => state.input === "drawn" && !isOffline;
 
 export const placedCenters = () => read(state.centers, shown.data.axes).slice(0, state.k);
 
@@ -40,7 +43,7 @@ export function dragCenter(cluster, positionAt) {
 }
 
 export function drawPoint(place) {
-  const points = written([...read(state.points, 2), place].slice(-MOST_DRAWN));
+  const points = written([...read(state.points, 2), place].slice(-config.mostDrawn));
   pause();
   change({ points, step: LAST_STEP }, "drawing");
 }

@@ -1,8 +1,8 @@
-// The three views that show a picture or a plane: the original, the result, and k-means beside HAC.
+// The three views that show a picture or a plane: the original, the result, and another method beside it.
 import { clamp } from "../lib/numbers.js";
 import { freshContext, watchSize } from "./canvas.js";
 import { withinReach } from "./centers.js";
-import { dragCenter, drawPoint, placeCenter } from "./editing.js";
+import { dragCenter, drawPoint, mayDraw, mayEditCenters, placeCenter } from "./editing.js";
 import { listenForGestures } from "./gestures.js";
 import { comparison } from "./inks.js";
 import { drawPicture } from "./picture.js";
@@ -14,7 +14,6 @@ const KEY_STEPS = 30;
 const DRAWING_GAP = 9;
 
 function listenToView(canvas) {
-  const isKMeans = () => state.method === "kmeans" && shown.frame;
   const scale = () => canvas.clientWidth / shown.data.width;
   const onCanvas = (points) => points.map(([x, y]) => [x * scale(), y * scale()]);
   const inData = (place) =>
@@ -23,7 +22,7 @@ function listenToView(canvas) {
     );
 
   function centerAt(place) {
-    if (!shown.data.isPlane || canvas.id !== "result" || !isKMeans()) return undefined;
+    if (!shown.data.isPlane || canvas.id !== "result" || !mayEditCenters()) return undefined;
     return withinReach(onCanvas(shown.centers), place);
   }
 
@@ -43,10 +42,11 @@ function listenToView(canvas) {
   function click(place) {
     if (shown.stale && state.input !== "drawn") return;
     const { data } = shown;
-    const draws = state.input === "drawn" && canvas.id === "original";
-    if (state.init === "own" && isKMeans() && !draws) {
-      placeCenter(data.isPlane ? inData(place) : data.points[focusAt(place).point], inData(place));
-    } else if (state.input === "drawn" && data.isPlane) {
+    const draws = mayDraw() && canvas.id === "original";
+    if (state.init === "own" && mayEditCenters() && !draws) {
+      const center = data.isPlane ? inData(place) : data.points[focusAt(place)?.point];
+      if (center) placeCenter(center, inData(place));
+    } else if (mayDraw() && data.isPlane) {
       drawPoint(inData(place));
     }
   }
@@ -54,7 +54,7 @@ function listenToView(canvas) {
   function drag(start) {
     const cluster = shown.data ? centerAt(start) : undefined;
     if (cluster !== undefined) return dragCenter(cluster, inData);
-    if (state.input !== "drawn" || !shown.data?.isPlane) return null;
+    if (!mayDraw() || !shown.data?.isPlane) return null;
     let last = start;
     drawPoint(inData(start));
     return {
@@ -105,5 +105,5 @@ export function addFlatViews() {
   const frame = () => shown.frame;
   addView("original", frame);
   addView("result", frame, () => shown.centers);
-  addView("rival", () => shown.rival?.final ?? null);
+  addView("rival", () => shown.rival);
 }

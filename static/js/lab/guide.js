@@ -1,52 +1,106 @@
-// The lesson's guide: the current part's question, and the way to the parts beside it.
-import { adjust, onChange, state } from "./state.js";
+// Lessons: the list of parts, the current part's text, and the way to the parts beside it.
 
-const element = (id) => document.getElementById(id);
-const parts = [...element("lesson-parts").querySelectorAll("a")];
-const [guide, start, previous, next, end] = [
+import { config, element, isOffline } from "./config.js";
+import { setUp } from "./controls.js";
+import { unfoldTab } from "./presenter.js";
+import { address, adjust, onChange, settingsOf, state } from "./state.js";
+
+const [guide, start, previous, next, end, picker] = [
   "guide",
   "start-lesson",
   "previous-part",
   "next-part",
   "end-lesson",
+  "lesson-picker",
 ].map(element);
 
-/** Go on by `count` parts, if there are that many. From no part, one on is the first. */
-export const movePart = (count) => parts[state.lesson - 1 + count]?.click();
+const lessonCalled = (id) => config.lessons.find((lesson) => lesson.id === id);
+export const currentLesson = () => lessonCalled(state.lesson);
+export const currentPart = () => currentLesson()?.parts[state.part - 1];
+export const pickedLesson = () => lessonCalled(picker.value);
 
-function pointAt(link, part) {
-  link.ariaDisabled = !part;
-  link.href = (part ?? parts[state.lesson - 1]).href;
+const settingsAt = (lesson, part) => ({
+  ...settingsOf(lesson.parts[part - 1].query),
+  lesson: lesson.id,
+  part,
+});
+
+export function openPart(lesson, part) {
+  if (!lesson.parts[part - 1]) return;
+  setUp(settingsAt(lesson, part));
+  // A part that names another tab is about what that tab shows.
+  unfoldTab(state.tab !== "runs" || state.runs.includes("*"));
+  scrollTo({ top: 0 });
+}
+
+/** Go on by `count` parts, if there are that many. From no part, one on is the first. */
+export function movePart(count) {
+  if (currentPart()) openPart(currentLesson(), state.part + count);
+  else openPart(pickedLesson(), count);
+}
+
+function pointAt(link, lesson, part) {
+  const exists = Boolean(lesson.parts[part - 1]);
+  link.ariaDisabled = !exists;
+  link.href = exists ? address(settingsAt(lesson, part)) : "#";
+  link.onclick = (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    openPart(lesson, part);
+  };
+}
+
+function listParts() {
+  const lesson = pickedLesson();
+  const items = lesson.parts.map(({ title }, index) => {
+    const link = Object.assign(document.createElement("a"), { textContent: title });
+    link.ariaCurrent = lesson === currentLesson() && index + 1 === state.part ? "step" : null;
+    pointAt(link, lesson, index + 1);
+    const item = document.createElement("li");
+    item.append(link);
+    return item;
+  });
+  element("lesson-parts").replaceChildren(...items);
 }
 
 function showPart() {
-  const index = state.lesson - 1;
-  const part = parts[index];
+  const [lesson, part] = [currentLesson(), currentPart()];
   guide.hidden = !part;
   start.hidden = Boolean(part);
-  for (const link of parts) link.ariaCurrent = link === part ? "step" : null;
+  if (part) picker.value = lesson.id;
+  listParts();
   if (!part) return;
-  element("guide-title").textContent = `${part.textContent}.`;
-  element("guide-question").textContent = part.dataset.question;
-  element("guide-count").textContent = `${state.lesson} of ${parts.length}`;
-  pointAt(previous, parts[index - 1]);
-  pointAt(next, parts[index + 1]);
+  element("guide-title").textContent = /[.?!]$/.test(part.title) ? part.title : `${part.title}.`;
+  element("guide-question").textContent = part.text;
+  element("guide-count").textContent = `${state.part} of ${lesson.parts.length}`;
+  pointAt(previous, lesson, state.part - 1);
+  pointAt(next, lesson, state.part + 1);
+}
+
+export function listLessons(lessons, picked = picker.value) {
+  config.lessons = lessons;
+  picker.replaceChildren(...lessons.map(({ id, title }) => new Option(title, id)));
+  if (lessonCalled(picked)) picker.value = picked;
+  listParts();
 }
 
 export function addGuide() {
-  let showing;
+  let showing = null;
+  listLessons(config.lessons);
   onChange(() => {
     // Writing the same words again would have a screen reader repeat them at every step.
-    if (showing !== state.lesson) showPart();
-    showing = state.lesson;
+    if (showing !== currentPart()) showPart();
+    showing = currentPart();
   });
+  picker.addEventListener("change", listParts);
   // Each of these buttons hides itself, so it passes the focus on.
   start.addEventListener("click", () => {
     movePart(1);
     next.focus();
   });
+  end.hidden = isOffline;
   end.addEventListener("click", () => {
-    adjust({ lesson: 0 });
+    adjust({ lesson: "", part: 0, show: "", contest: false, reveal: false });
     start.focus({ preventScroll: true });
   });
 }

@@ -3,7 +3,8 @@ import { rerun } from "./controls.js";
 import { movePart } from "./guide.js";
 import { seek, stepBy, togglePlaying } from "./player.js";
 import { isPresenting, present } from "./presenter.js";
-import { LAST_STEP } from "./state.js";
+import { LAST_STEP, state } from "./state.js";
+import { unfill } from "./view-menu.js";
 
 const KEYS = {
   " ": togglePlaying,
@@ -29,6 +30,7 @@ const CLICKER_KEYS = {
 
 function actionFor({ key, target }) {
   if (target.closest("dialog")) return null;
+  if (key === "Escape" && state.full) return unfill;
   if (isPresenting() && CLICKER_KEYS[key]) return CLICKER_KEYS[key];
   if (target.matches("select, textarea")) return null;
   // The other inputs have a use for space and the arrows, but none for letters.

@@ -3,25 +3,35 @@ import { showError } from "../lib/feedback.js";
 import { loader } from "./loader.js";
 import { fetchPacket } from "./packets.js";
 import { isReady, show, shown } from "./shown.js";
-import { adjust, onChange, runQuery, state, treeQuery } from "./state.js";
-import { fetchData, fetchMerges, fetchRun } from "./timelines.js";
+import { adjust, onChange, packetQuery, rivalMethod, state } from "./state.js";
+import { fetchData, fetchRival, fetchTimeline, timelinePath } from "./timelines.js";
 
 const stage = document.getElementById("stage");
 let settingsShown;
 
-const isHac = () => state.method === "hac";
-
 async function loadTimeline(signal) {
   show({ stale: true });
   const data = await fetchData(signal);
-  const fetchTimeline = isHac() ? fetchMerges : fetchRun;
   const timeline = data.points.length ? await fetchTimeline(data, signal) : null;
   signal.throwIfAborted();
-  const focus = data === shown.data ? shown.focus : null;
+  const isSameData = data === shown.data;
   const frame = timeline?.frame(timeline.stepOf(state)) ?? null;
-  const centers = frame?.centers ?? [];
-  show({ data, timeline, frame, centers, focus, stale: false, rival: null, difference: null });
+  const kept = isSameData ? {} : { focus: null, rival: null };
+  show({
+    data,
+    timeline,
+    frame,
+    centers: frame?.centers ?? [],
+    stale: false,
+    difference: null,
+    ...kept,
+  });
   adjust(frame && state.step !== null ? { step: frame.step } : {});
+}
+
+async function loadRival(signal) {
+  show({ rivalStale: true });
+  show({ rival: await fetchRival(shown.data, signal), rivalStale: false });
 }
 
 function goBackToShown() {
@@ -30,28 +40,20 @@ function goBackToShown() {
 }
 
 const loaders = [
+  loader("Clustering", stage, timelinePath, loadTimeline, goBackToShown),
   loader(
-    "Clustering",
+    "Running the other method",
     stage,
-    () => (isHac() ? `tree ${treeQuery()}` : runQuery()),
-    loadTimeline,
-    goBackToShown,
-  ),
-  loader(
-    "Running k-means",
-    stage,
-    () => isReady() && isHac() && state.beside && !shown.playing && runQuery(),
-    async (signal) => show({ rival: await fetchRun(shown.data, signal) }),
-    () => adjust({ beside: false }),
+    () => isReady() && rivalMethod() && packetQuery("beside"),
+    loadRival,
+    () => adjust({ beside: "" }),
   ),
   loader(
     "Comparing the runs",
     stage,
-    () => isReady() && !isHac() && state.against && runQuery() + state.against,
-    async (signal) => {
-      const against = new URLSearchParams({ against: state.against });
-      show({ difference: await fetchPacket(`difference?${runQuery()}&${against}`, signal) });
-    },
+    () => isReady() && state.method === "kmeans" && state.against && packetQuery("difference"),
+    async (signal) =>
+      show({ difference: await fetchPacket(`difference?${packetQuery("difference")}`, signal) }),
     () => adjust({ against: "" }),
   ),
 ];

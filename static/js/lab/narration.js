@@ -1,75 +1,63 @@
 // Saying what the current step did, and marking its line of the algorithm.
-import { placedCenters } from "./editing.js";
+
+import { element } from "./config.js";
+import { mayDraw, mayEditCenters, placedCenters } from "./editing.js";
 import { comparison } from "./inks.js";
 import { shown, whenChanged } from "./shown.js";
-import { state } from "./state.js";
-import { counted, inertiaInWords, initTitle, memberNoun, percent } from "./words.js";
-
-const element = (id) => document.getElementById(id);
-
-function describeStep({ data, frame }) {
-  if (!frame) return ["No points yet.", "Click or drag in the plane."];
-  const members = (count) => counted(count, memberNoun(data));
-  const k = frame.centers.length;
-  const iterations = counted(frame.iterations ?? 0, "iteration");
-  switch (frame.line) {
-    case "initialise":
-      return ["Initialise.", `${counted(k, "centre")} placed.`];
-    case "assign":
-      return ["Assign.", `${members(frame.moved)} ${frame.step > 1 ? "re" : ""}assigned.`];
-    case "update":
-      return ["Update.", `The centres move (iteration ${frame.iterations}).`];
-    case "stop":
-      return frame.moved
-        ? ["Stopped", `at the limit of ${iterations}.`]
-        : ["Converged.", `${members(0)} reassigned.`];
-    default:
-      return [counted(k, "cluster"), `after ${counted(data.count - k, "merge")}.`];
-  }
-}
+import { hasSeed, rivalMethod, state } from "./state.js";
+import { counted, percent, titleOf } from "./words.js";
 
 function resultTitle({ data }) {
   if (comparison()) return `${percent(comparison().share)} differ`;
-  if (state.method === "hac") return "HAC";
+  if (state.method !== "kmeans" || rivalMethod()) return titleOf(state.method);
   return data.isPlane ? "Clusters" : "Quantised";
 }
 
 /** The options are folded away, so the caption names those that are not the usual ones. */
-function chosenOptions({ axes }) {
-  const start = state.method === "kmeans" && state.init !== "random" && initTitle(state.init);
-  return [start, axes > 3 && "with position"].filter(Boolean);
+function describeSettings(method, { data }, k) {
+  const fewer = k < state.k ? `, not ${state.k}` : "";
+  const own = {
+    hac: [`${titleOf(state.linkage)} linkage`],
+    mean_shift: [`bandwidth ${state.bandwidth}`, k && counted(k, "mode")],
+  }[method] ?? [`k = ${k}${fewer}`, state.init !== "elbow" && `seed ${state.seed}`];
+  const start = hasSeed(method) && state.init !== "random" && titleOf(state.init);
+  const position = data.axes > 3 && `with position${state.weight === 1 ? "" : ` ×${state.weight}`}`;
+  return [...own, start, data.space === "lab" && "Lab", position].filter(Boolean).join(", ");
 }
 
-function describeResult({ data, frame, timeline }) {
+function describeResult({ data, frame }) {
   if (comparison()) return `from seed ${state.against.split(".")[1]}`;
-  if (frame && state.method === "hac") {
-    return [inertiaInWords(timeline.inertia[frame.step]), ...chosenOptions(data)].join(", ");
-  }
-  if (frame && state.init === "own") {
+  if (mayEditCenters() && state.init === "own") {
     const next = placedCenters().length % frame.centers.length;
     return `Click to place centre ${next}, or drag one${data.isPlane ? "" : " in the cube"}`;
   }
-  if (state.input === "drawn") return "Click or drag to draw points";
-  const fewer = frame.centers.length < state.k ? `; only ${frame.centers.length} differ` : "";
-  const note = [`k = ${state.k}${fewer}`, `seed ${state.seed}`, ...chosenOptions(data)].join(", ");
-  return data.isPlane ? `${note}. Drag a centre` : note;
+  if (mayDraw()) return "Click or drag to draw points";
+  const note = frame ? describeSettings(state.method, shown, frame.centers.length) : "";
+  return data.isPlane && mayEditCenters() ? `${note}. Drag a centre` : note;
 }
 
 function narrate() {
-  const { frame, timeline, playing } = shown;
+  const { frame, timeline, playing, rival } = shown;
   const status = element("status");
   // A screen reader could not keep up with playing.
   status.ariaLive = playing ? "off" : "polite";
-  [status.firstChild.textContent, status.lastChild.textContent] = describeStep(shown);
-  const inertia = frame && timeline.inertia[frame.step];
-  element("inertia").textContent = inertia === null ? "No J yet" : inertiaInWords(inertia);
-  element("step-count").textContent = frame ? `step ${frame.step} of ${timeline.last}` : "";
-  element("result-title").textContent = resultTitle(shown);
-  element("result-note").textContent = describeResult(shown);
+  const words = frame?.words ?? ["No points yet.", "Click or drag in the plane."];
+  [status.firstChild.textContent, status.lastChild.textContent] = words;
+
+  const chart = timeline?.chart;
+  const texts = {
+    measure: chart?.title,
+    inertia: chart?.inWords(chart.values[frame.step]),
+    "step-count": frame && `step ${frame.step} of ${timeline.last}`,
+    "result-title": resultTitle(shown),
+    "result-note": describeResult(shown),
+    "rival-title": rival && titleOf(rival.method),
+    "rival-note": rival && describeSettings(rival.method, shown, rival.centers.length),
+    "cube-title": shown.data.space === "lab" ? "Lab space" : "Colour cube",
+  };
+  for (const [id, text] of Object.entries(texts)) element(id).textContent = text ?? "";
+  element("chart").ariaLabel = `${chart?.title ?? "Nothing"}, against the step`;
   element("stop-comparing").hidden = !comparison();
-  element("rival-note").textContent = shown.rival
-    ? `${inertiaInWords(shown.rival.inertia.at(-1))}, seed ${state.seed}`
-    : "";
   for (const line of document.querySelectorAll("[data-line]")) {
     line.ariaCurrent = line.dataset.line === frame?.line ? "step" : null;
   }
@@ -77,7 +65,15 @@ function narrate() {
 
 export function narrateSteps() {
   whenChanged(
-    () => [shown.data, shown.frame, shown.playing, shown.rival, comparison(), shown.stale],
+    () => [
+      shown.data,
+      shown.frame,
+      shown.playing,
+      shown.rival,
+      comparison(),
+      shown.stale,
+      state.beside,
+    ],
     () => shown.stale || narrate(),
   );
 }

@@ -4,6 +4,14 @@ import { request } from "../lib/http.js";
 const TYPES = { float32: Float32Array, uint16: Uint16Array, uint8: Uint8Array };
 const MOST_KEPT = 40;
 const kept = new Map();
+let source = (path, signal) => request(path, { signal });
+
+/** Resolves to a Response, from the server or from a saved lesson's recordings. */
+export const fetchContent = (path, signal) => source(path, signal);
+
+export function useSource(other) {
+  source = other;
+}
 
 function unpack(buffer) {
   const padded = (length) => Math.ceil(length / 4) * 4;
@@ -21,7 +29,7 @@ function unpack(buffer) {
 export async function fetchPacket(path, signal, build = (packet) => packet) {
   let value = kept.get(path);
   if (!value) {
-    const response = await request(`/api/lab/${path}`, { signal });
+    const response = await fetchContent(`/api/lab/${path}`, signal);
     value = await build(unpack(await response.arrayBuffer()));
   }
   signal.throwIfAborted();
@@ -35,4 +43,16 @@ export async function fetchPacket(path, signal, build = (packet) => packet) {
 export function rowsOf(values, width) {
   const row = (_, index) => values.subarray(index * width, (index + 1) * width);
   return Array.from({ length: values.length / width }, row);
+}
+
+/** Split a flat array into `steps`, each of rows of `width`. */
+export function stepsOf(values, steps, width) {
+  if (!values.length) return Array(steps).fill([]);
+  return rowsOf(values, values.length / steps).map((step) => rowsOf(step, width));
+}
+
+/** Undo the XOR of each step with the one before, and split them. */
+export function accumulated(changes, count) {
+  for (let index = count; index < changes.length; index++) changes[index] ^= changes[index - count];
+  return rowsOf(changes, count);
 }

@@ -1,5 +1,5 @@
 // The clusters' colours with their shares, or with their distances from the point in focus.
-import { css } from "./canvas.js";
+import { css, theme, watchSize } from "./canvas.js";
 import { clusterColours } from "./inks.js";
 import { focusedCluster, show, shown, whenChanged } from "./shown.js";
 import { state } from "./state.js";
@@ -16,6 +16,18 @@ function shares({ weights, count }, { labels, centers }) {
   return totals;
 }
 
+/** Choose the columns so that every swatch has room. A very long palette is a mosaic. */
+function fit(count, mayBeMosaic) {
+  const rows = Math.max(1, Math.floor(list.clientHeight / (1.35 * theme.rem)));
+  const roomy = Math.floor(list.clientWidth / (4.75 * theme.rem));
+  const tight = Math.floor(list.clientWidth / (3 * theme.rem));
+  const look =
+    count <= rows * roomy ? "roomy" : count <= rows * tight || !mayBeMosaic ? "tight" : "mosaic";
+  const columns = { roomy, tight, mosaic: Math.ceil(Math.sqrt(2 * count)) };
+  list.dataset.look = look;
+  list.style.setProperty("--columns", Math.max(1, columns[look]));
+}
+
 function paint() {
   const { data, frame, focus } = shown;
   const centers = frame?.centers ?? [];
@@ -25,7 +37,7 @@ function paint() {
   const point = data.points[focus?.point];
   const title = data.isPlane ? "Shares" : "Palette";
   document.getElementById("palette-title").textContent = point ? "Distances" : title;
-  list.classList.toggle("mosaic", !point);
+  fit(centers.length, !point);
   if (!frame) return;
 
   const [colours, parts] = [clusterColours(data, frame), shares(data, frame)];
@@ -43,7 +55,8 @@ function paint() {
     button.tabIndex = cluster ? -1 : 0;
   });
   const lit = list.children[focusedCluster()];
-  const from = point && `from ${[...point.slice(0, 3)].map(Math.round).join(", ")}`;
+  const described = point && (data.isPlane ? point : data.colours[focus.point]);
+  const from = point && `from ${[...described].map(Math.round).join(", ")}`;
   document.getElementById("palette-note").textContent = from ?? lit?.ariaLabel ?? "";
   if (point && lit) list.scrollTop = lit.offsetTop + lit.offsetHeight - list.clientHeight;
 }
@@ -54,6 +67,7 @@ function light({ target }) {
 }
 
 export function addPalette() {
+  watchSize(list);
   list.addEventListener("pointerover", light);
   list.addEventListener("focusin", light);
   list.addEventListener("focusout", () => show({ focus: null }));
@@ -66,5 +80,5 @@ export function addPalette() {
     event.preventDefault();
     event.target[way]?.focus();
   });
-  whenChanged(() => [shown.data, shown.frame, shown.focus, state.view], paint);
+  whenChanged(() => [shown.data, shown.frame, shown.focus, shown.layout, state.view], paint);
 }

@@ -48,5 +48,5 @@ export function drawPicture({ context, width, height }, frame, isOriginal) {
   }
   context.globalCompositeOperation = "source-over";
   if (isStart) drawMarkers(context, frame, startingPlaces().map(scaled).map(inside));
-  if (focus?.place) ringedDot(context, scaled(focus.place), 4, ownColour(data.points[focus.point]));
+  if (focus?.place) ringedDot(context, scaled(focus.place), 4, ownColour(focus.point));
 }

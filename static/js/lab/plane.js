@@ -1,8 +1,10 @@
 // Painting points in a plane, with the cell of each centre.
 import { css, fillCircle, ringedDot, strokePath, theme } from "./canvas.js";
 import { drawCenters } from "./centers.js";
-import { clusterColours, spotlight } from "./inks.js";
+import { clusterColours, colourOf, inkOn, PLAIN, spotlight } from "./inks.js";
+import { drawLinks, drawNextMerge, labelNextMerge } from "./next-merge.js";
 import { focusedCluster, shown } from "./shown.js";
+import { letterOf } from "./words.js";
 
 /** The part of a polygon on `own`'s side of the line halfway to `other`. */
 function clipped(corners, own, other) {
@@ -36,25 +38,40 @@ function drawCells({ context, width, height }, frame, places) {
   });
 }
 
+const dotRadius = (data, scale) => (letterOf(data, 0) ? 6.5 * scale : Math.max(2, 2.2 * scale));
+
 export function drawDots({ context, width }, data, frame, isLit) {
   const scale = width / data.width;
   const colours = frame?.labels && clusterColours(data, frame);
+  const radius = dotRadius(data, scale);
+  context.save();
+  context.font = `700 ${1.35 * radius}px system-ui, sans-serif`;
+  Object.assign(context, { textAlign: "center", textBaseline: "middle" });
   data.points.forEach(([x, y], point) => {
-    const colour = colours ? css(colours[frame.labels[point]]) : theme.muted;
+    const colour = colours ? colourOf(point, frame, colours) : PLAIN;
     context.globalAlpha = !isLit || isLit(point) ? 1 : 0.2;
-    fillCircle(context, [x * scale, y * scale], Math.max(2, 2.2 * scale), colour);
+    fillCircle(context, [x * scale, y * scale], radius, css(colour));
+    context.fillStyle = inkOn(colour);
+    context.fillText(letterOf(data, point), x * scale, y * scale + 0.5);
   });
-  context.globalAlpha = 1;
+  context.restore();
 }
 
 /** The bare points, or `frame` with its centres at `centers`. */
 export function drawPlane(surface, frame, isOriginal, centers) {
   const { data, focus } = shown;
-  const project = (point) => [...point].map((value) => (value * surface.width) / data.width);
-  // HAC's clusters are not the cells of their means.
-  const hasCells = frame && !isOriginal && !frame.owners;
-  if (hasCells) drawCells(surface, frame, centers.map(project));
-  drawDots(surface, data, isOriginal ? null : frame, spotlight(frame));
-  if (hasCells) drawCenters(surface.context, frame, centers, project);
-  else if (focus?.place) ringedDot(surface.context, project(focus.place), 3.5, [0, 0, 0]);
+  const scale = surface.width / data.width;
+  const project = (point) => [...point].map((value) => value * scale);
+  const method = isOriginal ? null : frame?.method;
+  // Only k-means' clusters are the cells of their means.
+  if (method === "kmeans") drawCells(surface, frame, centers.map(project));
+  if (method === "hac") drawLinks(surface.context, data, frame, project);
+  if (method && frame.next)
+    drawNextMerge(surface.context, data, frame, project, dotRadius(data, scale));
+  drawDots(surface, data, method && frame, spotlight(frame));
+  if (method && frame.next)
+    labelNextMerge(surface.context, data, frame, project, dotRadius(data, scale));
+  if (method && method !== "hac") drawCenters(surface.context, frame, centers, project);
+  else if (focus?.place && !letterOf(data, 0))
+    ringedDot(surface.context, project(focus.place), 3.5, [0, 0, 0]);
 }

@@ -2,6 +2,7 @@
 import { clamp } from "../lib/numbers.js";
 import { isReady, show, shown, whenChanged } from "./shown.js";
 import { adjust, LAST_STEP, onChange, state } from "./state.js";
+import { letterOf } from "./words.js";
 
 const STEP_MS = [1800, 900, 450, 225, 56];
 const LONGEST_GLIDE_MS = 400;
@@ -22,22 +23,27 @@ export function pause() {
   adjust({});
 }
 
+/** Long runs are played faster, and a few lettered merges slowly enough to read. */
+function paceOf({ data, timeline }) {
+  if (timeline?.tree && letterOf(data, 0)) return 2;
+  return state.method === "kmeans" ? 1 : 0.5;
+}
+
 function playOn() {
   clearTimeout(timer);
-  timer = setTimeout(
-    () => {
-      if (!isReady()) return playOn();
-      const end = goal();
-      goTo(Math.min(shown.timeline.next(shown.frame.step), end));
-      if (shown.frame.step < end) playOn();
-      else pause();
-    },
-    STEP_MS[state.speed] / (state.method === "hac" ? 2 : 1),
-  );
+  timer = setTimeout(() => {
+    if (!isReady()) return playOn();
+    const end = goal();
+    goTo(Math.min(shown.timeline.next(shown.frame.step), end));
+    if (shown.frame.step < end) playOn();
+    else pause();
+  }, STEP_MS[state.speed] * paceOf(shown));
 }
 
 /** Where playing stops: k-means at its end, HAC at the cut that was chosen. */
 const goal = () => shown.timeline.stepOf({ k: state.k, step: LAST_STEP }) || shown.timeline.last;
+
+export const stepMilliseconds = () => STEP_MS[state.speed];
 
 function play() {
   show({ playing: true });

@@ -6,18 +6,21 @@ export const shown = {
   timeline: null,
   frame: null,
   centers: [], // the frame's, or on their way there
-  rival: null, // the k-means run beside HAC
+  rival: null, // the last frame of the method beside this one
+  rivalStale: false,
   difference: null,
   focus: null, // what is pointed at: { cluster }, or { point, place }
   stale: true, // the settings have moved on, and their result is awaited
   playing: false,
+  presenting: false,
   layout: 0, // counts changes of size and theme
 };
 
 const painters = [];
 let scheduled = false;
 
-function paint() {
+/** This comes by itself before the next frame. */
+export function paint() {
   scheduled = false;
   if (!shown.data) return;
   for (const painter of painters) {

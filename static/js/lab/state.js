@@ -1,15 +1,14 @@
 // The lab's settings. They live in the address, so a link or the back button restores them.
 
-const { dataset } = document.getElementById("lab");
-const DEFAULTS = JSON.parse(dataset.defaults);
-const SOURCE = ["input", "scene", "position", "points"];
-const START = ["init", "seed", "centers"];
+import { config } from "./config.js";
+
+const DEFAULTS = config.defaults;
 // Safari allows 100 changes of address in 30 seconds.
 const WRITE_EVERY_MS = 350;
 const GESTURE_MS = 800;
 
-export const LAST_STEP = Number(dataset.lastStep);
-export const state = JSON.parse(dataset.state);
+export const LAST_STEP = config.lastStep;
+export const state = config.state;
 
 const listeners = [];
 let lastWrite = 0;
@@ -18,20 +17,17 @@ let gesture = {};
 
 export const onChange = (listener) => listeners.push(listener);
 
-function query(names, settings) {
-  const given = names.filter((name) => settings[name] !== "" && settings[name] !== null);
-  return new URLSearchParams(given.map((name) => [name, settings[name]])).toString();
-}
+const written = (names, settings) =>
+  new URLSearchParams(names.map((name) => [name, settings[name]])).toString();
 
-export const sourceQuery = (settings = state) => query(SOURCE, settings);
-export const treeQuery = () => query([...SOURCE, "linkage"], state);
+export const sourceQuery = (settings = state) => written(config.source, settings);
 
-export function runQuery(changes = {}) {
-  const settings = { ...state, ...changes };
-  if (settings.method !== "hac") return query([...SOURCE, "k", ...START], settings);
-  const k = settings.clusters ?? settings.k;
-  return query([...SOURCE, "k", ...START, "method", "linkage"], { ...settings, k });
-}
+/** The settings that one kind of packet depends on. */
+export const packetQuery = (kind, changes = {}) =>
+  written([...config.source, ...config.packets[kind]], { ...state, ...changes });
+
+export const hasSeed = (method = state.method) => ["kmeans", "gaussian_mixture"].includes(method);
+export const rivalMethod = () => (state.beside === state.method ? "" : state.beside);
 
 /** Give a setting that is written as text its proper type. */
 export function typed(name, text) {
@@ -44,8 +40,10 @@ export function parse(search) {
   return Object.fromEntries(entries.map(([name, text]) => [name, typed(name, text)]));
 }
 
-export const address = (settings = state) => `?${query(Object.keys(DEFAULTS), settings)}`;
-export const addressAfter = (changes) => address({ ...state, ...outdatedBy(changes), ...changes });
+export function address(settings = state) {
+  const given = Object.keys(DEFAULTS).filter((name) => ![null, ""].includes(settings[name]));
+  return `?${written(given, settings)}`;
+}
 
 function writeAddress() {
   clearTimeout(pendingWrite);
@@ -82,7 +80,8 @@ function outdatedBy(changes) {
   const next = { ...state, ...changes };
   const newData = sourceQuery(next) !== sourceQuery();
   const outdated = { clusters: null };
-  if (newData || next.k !== state.k) Object.assign(outdated, { runs: "", against: "" });
+  const newProblem = newData || next.k !== state.k || next.method !== state.method;
+  if (newProblem) Object.assign(outdated, { runs: "", against: "" });
   if (newData || next.init !== "own") outdated.centers = "";
   if (next.input !== "drawn") outdated.points = "";
   return outdated;

@@ -1,15 +1,18 @@
 // The tabs under the stage. Each asks the server for its content only while it is open.
-import { request } from "../lib/http.js";
+import { element, isOffline } from "./config.js";
 import { loader } from "./loader.js";
+import { fetchContent } from "./packets.js";
 import { isReady, shown } from "./shown.js";
-import { adjust, onChange, runQuery, sourceQuery, state } from "./state.js";
+import { adjust, onChange, packetQuery, sourceQuery, state } from "./state.js";
 import { paintThumbnail } from "./thumbnail.js";
-import { fetchRun } from "./timelines.js";
+import { fetchTimeline, timelinePath } from "./timelines.js";
 
 const K_MEANS = { method: "kmeans" };
-const strip = document.getElementById("k-strip");
+const strip = element("k-strip");
 
 const closeTab = () => adjust({ tab: "runs" });
+
+const resultQuery = () => packetQuery("beside", { k: state.clusters ?? state.k, beside: "" });
 
 function isOpen(tab) {
   // Playing HAC changes the result several times a second.
@@ -18,13 +21,13 @@ function isOpen(tab) {
 
 /** Keep the pane of `tab` filled with the server's fragment for the settings in `query`. */
 function addFragment(tab, label, query) {
-  const pane = document.getElementById(`${tab}-pane`);
+  const pane = element(`${tab}-pane`);
   let filledFor;
   const key = () => isOpen(tab) && query() !== filledFor && query();
   const load = async (signal) => {
     pane.ariaBusy = true;
     filledFor = null;
-    const html = await (await request(`/lab/${tab}?${query()}`, { signal })).text();
+    const html = await (await fetchContent(`/lab/${tab}?${query()}`, signal)).text();
     signal.throwIfAborted();
     filledFor = query();
     pane.innerHTML = html;
@@ -37,7 +40,7 @@ function addFragment(tab, label, query) {
 function paintStrip(signal) {
   const { data } = shown;
   const paint = async (button) => {
-    const run = await fetchRun(data, signal, { ...K_MEANS, k: button.dataset.k });
+    const run = await fetchTimeline(data, signal, { ...K_MEANS, k: button.dataset.k });
     paintThumbnail(button.firstChild, data, run.final);
   };
   return Promise.all([...strip.children].map(paint));
@@ -49,11 +52,12 @@ export function addTabs() {
       pane.hidden = pane.dataset.tab !== state.tab;
     }
     // The rest of the pane may still be on its way.
-    for (const link of document.querySelectorAll("#save-pane a")) link.search = runQuery();
+    for (const link of document.querySelectorAll("#save-pane a")) link.search = resultQuery();
   });
   addFragment("seeds", "Running 20 seeds", () => `${sourceQuery()}&k=${state.k}`);
   addFragment("k", "Trying each k", sourceQuery);
-  addFragment("save", "Making the files", () => !shown.data.isPlane && runQuery());
-  const stripKey = () => isOpen("k") && runQuery({ ...K_MEANS, k: 1 }) + state.view;
+  if (isOffline) return;
+  addFragment("save", "Making the files", () => !shown.data.isPlane && resultQuery());
+  const stripKey = () => isOpen("k") && timelinePath({ ...K_MEANS, k: 1 }) + state.view;
   onChange(loader("Trying each k", strip, stripKey, paintStrip, closeTab));
 }

@@ -1,93 +1,60 @@
 // The data, and the steps that the server took on it, unpacked into one frame for each step.
 //
-// A frame has `line` (of the algorithm), `centers`, and, once points are assigned, `labels`.
-import { request } from "../lib/http.js";
-import { fetchPacket, rowsOf } from "./packets.js";
-import { runQuery, sourceQuery, treeQuery } from "./state.js";
+// A frame has its `line` of the algorithm, `words` for what happened, `centers` with their
+// `colours`, and, once points are assigned, `labels`. A timeline's `chart` has a value for each step.
+
+import { config } from "./config.js";
+import { fetchContent, fetchPacket, rowsOf } from "./packets.js";
+import { packetQuery, sourceQuery, state } from "./state.js";
+import { climbSteps } from "./steps-climb.js";
+import { hacSteps } from "./steps-hac.js";
+import { kMeansSteps } from "./steps-kmeans.js";
+import { mixtureSteps } from "./steps-mixture.js";
+
+const UNPACKERS = { run: kMeansSteps, merges: hacSteps, mixture: mixtureSteps, climb: climbSteps };
 
 export function fetchData(signal) {
   const source = sourceQuery();
   return fetchPacket(`data?${source}`, signal, async (packet) => {
     const isPlane = packet.axes === 2;
-    const original = isPlane ? null : await request(`/api/lab/original?${source}`, { signal });
+    const original = isPlane ? null : await fetchContent(`/api/lab/original?${source}`, signal);
     return {
       ...packet,
       isPlane,
       points: rowsOf(packet.points, packet.axes),
+      colours: rowsOf(packet.colours, 3),
       falseColours: rowsOf(packet.falseColours, 3),
       original: original && (await createImageBitmap(await original.blob())),
     };
   });
 }
 
-export function fetchRun(data, signal, changes) {
-  return fetchPacket(`run?${runQuery(changes)}`, signal, (packet) => runTimeline(data, packet));
+export function timelinePath(changes = {}) {
+  const kind = config.steps[changes.method ?? state.method];
+  return `${kind}?${packetQuery(kind, changes)}`;
 }
 
-export function fetchMerges(data, signal) {
-  return fetchPacket(`merges?${treeQuery()}`, signal, (packet) => mergeTimeline(data, packet));
-}
-
-function runTimeline(data, { k, changes, centers, inertia, moved }) {
-  const count = data.points.length;
-  for (let index = count; index < changes.length; index++) changes[index] ^= changes[index - count];
-  const assignments = rowsOf(changes, count);
-  const path = rowsOf(centers, k * data.axes).map((step) => rowsOf(step, data.axes));
-  const last = path.length - 1;
-
-  function frame(step) {
-    const assignment = (step - 1) >> 1;
-    const line = step === last ? "stop" : step % 2 ? "assign" : "update";
+export function fetchTimeline(data, signal, changes) {
+  const path = timelinePath(changes);
+  return fetchPacket(path, signal, (packet) => {
+    const steps = UNPACKERS[path.split("?")[0]](data, packet);
     return {
-      step,
-      line: step ? line : "initialise",
-      centers: path[step],
-      trail: path.slice(0, step),
-      labels: assignments[assignment],
-      moved: moved[assignment],
-      iterations: step >> 1,
+      final: steps.frame(steps.last),
+      stepOf: ({ step }) => Math.min(step ?? 0, steps.last),
+      settingsAt: (step) => ({ step }),
+      next: (step) => step + 1,
+      ...steps,
     };
-  }
-
-  return {
-    last,
-    frame,
-    final: frame(last),
-    inertia: [null, ...inertia],
-    stepOf: ({ step }) => Math.min(step ?? 0, last),
-    settingsAt: (step) => ({ step }),
-    next: (step) => step + 1,
-  };
+  });
 }
 
-function mergeTimeline(data, { leaves, parents, centers, merged, inertia, ...drawing }) {
-  const last = parents.length - 1;
-  const [before, after] = [rowsOf(centers, data.axes), rowsOf(merged, data.axes)];
-
-  function frame(step) {
-    const k = parents.length - step;
-    const means = [...before];
-    for (let lost = last; lost >= k; lost--) means[parents[lost]] = after[lost];
-    const owners = parents.map((_, leaf) => leaf);
-    for (let leaf = k; leaf <= last; leaf++) owners[leaf] = owners[parents[leaf]];
-    const line = k === data.points.length ? "singles" : k === 1 ? "root" : "merge";
-    const labels = leaves.map((leaf) => owners[leaf]);
-    return { step, line, centers: means.slice(0, k), trail: [], labels, owners };
-  }
-
-  return {
-    last,
-    frame,
-    dendrogram: drawing.dendrogram,
-    order: drawing.order,
-    inertia: [...inertia].reverse(),
-    stepOf: ({ k, clusters }) => Math.max(0, parents.length - (clusters ?? k)),
-    // Stepping leaves the chosen k as it is.
-    settingsAt: (step, { k }) => ({
-      step,
-      clusters: parents.length - step === k ? null : parents.length - step,
-    }),
-    // The many early merges are played several at a time.
-    next: (step) => step + Math.ceil((parents.length - step) / 16),
-  };
+/** The last frame of the method that stands beside the main one, in matching colours. */
+export function fetchRival(data, signal) {
+  return fetchPacket(`beside?${packetQuery("beside")}`, signal, (packet) => ({
+    ...packet,
+    centers: rowsOf(packet.centers, data.axes),
+    colours: rowsOf(packet.colours, 3),
+    covariances: packet.covariances.length ? rowsOf(packet.covariances, data.axes ** 2) : null,
+    trail: [],
+  }));
 }

@@ -1,5 +1,7 @@
 // The lab's figures in words.
 
+import { config } from "./config.js";
+
 const digits = { maximumSignificantDigits: 4 };
 const inMillions = { ...digits, notation: "compact", compactDisplay: "long" };
 
@@ -13,5 +15,11 @@ export const percent = (share) => (share && share < 0.0095 ? "<1%" : `${Math.rou
 
 export const memberNoun = (data) => (data.isPlane ? "point" : "pixel");
 
-export const initTitle = (init) =>
-  document.querySelector(`[name=init] [value="${init}"]`).textContent;
+export const titleOf = (name) => config.titles[name];
+
+export const measured = (value) =>
+  value.toLocaleString("en-US", { maximumSignificantDigits: value < 1000 ? 3 : 4 });
+
+/** A point's letter, if the plane has few enough. */
+export const letterOf = (data, point) =>
+  data.isPlane && data.points.length <= 24 ? String.fromCharCode(65 + point) : "";

@@ -10,3 +10,7 @@ document.addEventListener(
   "focusin",
   ({ target }) => target.matches("[data-select-all]") && target.select(),
 );
+document.addEventListener("htmx:after:swap", ({ detail }) => {
+  if (detail.ctx.sourceElement?.matches("[hx-get='/me']"))
+    document.querySelector(".newcomer")?.remove();
+});

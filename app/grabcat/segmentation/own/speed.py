@@ -8,7 +8,6 @@ import json
 import math
 import threading
 from contextlib import suppress
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,28 +68,31 @@ def limits_of(digest: str) -> dict[str, Limit]:
 
 
 def _measure(code: OwnCode, wanted: int, k: int, channels: int) -> Limit:
-    """Climb the ladder until the next rung would take too long."""
+    """Climb the ladder until a rung takes too long, or is sure to."""
 
     def seconds_for(count: int) -> float:
-        return code.run([_trial_points(count, channels), k], 0, _MOST_TRIAL_SECONDS).seconds
+        return max(
+            code.run([_trial_points(count, channels), k], 0, _MOST_TRIAL_SECONDS).seconds, 1e-6
+        )
 
-    ladder = [count for count in _LADDER if count > k]
-    seconds_for(ladder[0])  # a first call may import or compile
-    before: tuple[int, float] | None = None
-    for count, following in pairwise(ladder):
+    first, *higher = (count for count in _LADDER if count > k)
+    seconds_for(first)  # a first call may import or compile
+    count, seconds, power = first, seconds_for(first), float(_POWERS[0])
+    for following in higher:
         if count >= wanted:
             return Limit(count, final=False)
+        expected = seconds * (following / count) ** power
+        if following >= wanted and expected < TARGET_SECONDS / 2:
+            return Limit(following, final=False)
         try:
-            seconds = max(seconds_for(count), 1e-6)
+            taken = seconds_for(following) if expected < 2.5 * TARGET_SECONDS else math.inf
         except TooSlowError:
-            if before is None:
-                raise
-            return Limit(before[0], final=True)
-        power = math.log(seconds / before[1], count / before[0]) if before else _POWERS[0]
-        if seconds * (following / count) ** float(np.clip(power, *_POWERS)) > TARGET_SECONDS:
-            return Limit(count, final=True)
-        before = count, seconds
-    return Limit(MOST_POINTS, final=True)
+            break
+        if taken > TARGET_SECONDS:
+            break
+        power = float(np.clip(math.log(taken / seconds, following / count), *_POWERS))
+        count, seconds = following, taken
+    return Limit(count, final=True)
 
 
 def _trial_points(count: int, channels: int) -> Floats:

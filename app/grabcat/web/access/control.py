@@ -19,7 +19,14 @@ Role = Literal["alone", "phone", "teacher", "visitor", "stranger"]
 # For the masthead, which every page has.
 current_role: ContextVar[Role] = ContextVar("role", default="stranger")
 
+# Set while a student has not yet looked at their personal link.
+newcomers_name: ContextVar[str] = ContextVar("newcomer", default="")
+NEW_HERE = "new-here"
+
 _OPEN_PATHS = ("/static/", "/enter/")
+# A ticket's holder sees these without becoming a visitor, since a link preview fetches them too.
+# A browser goes on to ask for more.
+_LANDINGS = ("/", "/lab", "/favicon.ico", "/robots.txt")
 _PROXY_HEADERS = (
     "forwarded",
     "via",
@@ -44,13 +51,15 @@ class AccessControl:
         workspace, role = self._identify(request)
         request.state.workspace, request.state.role = workspace, role
         current_role.set(role)
+        is_new = role == "visitor" and NEW_HERE in request.cookies
+        newcomers_name.set(self.members.name_of(workspace) if workspace and is_new else "")
         path, length = request.scope["path"], request.headers.get("content-length", "")
         if workspace is None and path != "/healthz" and not path.startswith(_OPEN_PATHS):
-            raise ForbiddenError(
-                "You need a link to come in. Ask your teacher for it, or open your personal one."
-                if self.classroom_url
-                else "Press “Use my phone” on your computer and scan the code."
-            )
+            raise ForbiddenError(self._how_to_enter(request))
+        is_landing = request.method == "GET" and (path in _LANDINGS or path.startswith(_OPEN_PATHS))
+        if workspace and "." in self._cookie_of(request) and not is_landing:
+            await run_in_threadpool(self.members.admit, workspace)
+            request.state.new_secret = self.members.secret_of(workspace)
         if workspace and length.isdigit() and int(length) > 2**20:
             await run_in_threadpool(check_room, workspace, int(length))
 
@@ -76,11 +85,31 @@ class AccessControl:
         secure = request.headers.get("x-forwarded-proto") == "https"
         response.set_cookie(self._cookie, secret, _YEAR, httponly=True, secure=secure)
 
+    def forget(self, response: Response) -> None:
+        response.delete_cookie(self._cookie)
+        response.headers["Clear-Site-Data"] = '"storage"'
+
+    def _cookie_of(self, request: Request) -> str:
+        return request.cookies.get(self._cookie, "")
+
+    def _how_to_enter(self, request: Request) -> str:
+        if not self.classroom_url:
+            return "Press “Use my phone” on your computer and scan the code."
+        if request.scope["path"] == "/lab":
+            return (
+                "You need a link to come in first. Open your class’s join link, or scan its code, "
+                "and you will land on this view of the lab."
+            )
+        return "You need a link to come in. Ask your teacher for it, or open your personal one."
+
     def _identify(self, request: Request) -> tuple[Workspace | None, Role]:
         if not self.classroom_url and not request.scope.get(FROM_PHONE_LISTENER):
             _check_local(request)
             return self._owner, "alone"
-        workspace = self.holder_of(request.cookies.get(self._cookie, ""))
+        cookie = self._cookie_of(request)
+        workspace = self.holder_of(cookie)
+        if workspace is None and self.classroom_url:
+            workspace = self.members.ticket_holder(cookie)
         if workspace is None:
             return None, "stranger"
         if not self.classroom_url:

@@ -4,10 +4,12 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from grabcat.runtime.errors import ForbiddenError, GrabCatError
 from grabcat.web.access.control import AccessControl
+from grabcat.web.access.entrance import remember_destination
 from grabcat.web.core.errors import error_response
 from grabcat.web.core.limits import check_length, limited
 from grabcat.web.core.templating import STATIC_URL
@@ -36,6 +38,11 @@ class SecurityMiddleware:
                 headers.update(_HEADERS)
                 # Photos stay out of the browser's disk cache, so deleting one leaves no copy.
                 lasting = scope["path"].startswith(STATIC_URL) and message["status"] == 200
+                # A ticket has just made its holder a visitor, whose own secret replaces it.
+                if secret := getattr(request.state, "new_secret", None):
+                    self._access.remember(carrier := Response(), request, secret)
+                    # First, so that a route which signs out has the last word.
+                    message["headers"].insert(0, (b"set-cookie", carrier.raw_headers[-1][1]))
                 headers.setdefault("Cache-Control", "max-age=31536000" if lasting else "no-store")
             await send(message)
 
@@ -45,7 +52,9 @@ class SecurityMiddleware:
             await self._access.check(request)
             self._check_origin(request)
         except GrabCatError as error:
-            answer = error_response(request, error)
+            answer = refusal = error_response(request, error)
+            if scope["path"] == "/lab" and getattr(request.state, "role", None) == "stranger":
+                remember_destination(refusal, request)
         await answer(scope, limited(request, receive), send_with_headers)
 
     def _check_origin(self, request: Request) -> None:

@@ -7,6 +7,7 @@ from fastapi.responses import RedirectResponse
 
 from grabcat.experiments.datasets import copy_shared_dataset
 from grabcat.imaging.photo import DECODING_BYTES
+from grabcat.scoring.datasets.survey import SURVEY_MEMORY
 from grabcat.store import sharing
 from grabcat.web.core.dependencies import LibraryDep, WorkspaceDep
 from grabcat.web.core.jobs import JobsDep
@@ -31,6 +32,6 @@ async def copy_image(library: LibraryDep, jobs: JobsDep, image_id: str) -> Respo
 
 
 @router.post("/datasets/{dataset_id}")
-async def copy_dataset(workspace: WorkspaceDep, jobs: JobsDep, dataset_id: str) -> Response:
-    copy = await jobs.edit(lambda: copy_shared_dataset(workspace, dataset_id))
+async def copy_dataset(library: LibraryDep, jobs: JobsDep, dataset_id: str) -> Response:
+    copy = await jobs.edit(lambda: copy_shared_dataset(library, dataset_id), SURVEY_MEMORY)
     return RedirectResponse(f"/evaluate/{copy.id}", 303)

@@ -21,7 +21,7 @@ _USUAL = BodyLimit(2**20, "The request is over the limit of 1 MB. Send less at a
 _IMAGE = BodyLimit(MOST_BYTES + 2**16, TOO_MANY_BYTES)  # with room for the multipart wrapping
 _DATASET = BodyLimit(MOST_ZIP_BYTES + MOST_LISTING_BYTES, TOO_LARGE)
 _UPLOADS = {
-    "/api/images": _IMAGE,
+    "/api/(images|lab/animation)": _IMAGE,
     "/api/batches/[^/]+/images": _IMAGE,
     "/api/datasets(/[^/]+/label-maps)?": _DATASET,
 }

@@ -22,7 +22,7 @@ from grabcat.segmentation.wording import (
     option_title,
     with_k,
 )
-from grabcat.web.access.control import current_role
+from grabcat.web.access.control import current_role, newcomers_name
 
 _FOLDER = ASSETS / "static"
 _STAMPS = [(path.name, path.stat().st_mtime_ns) for path in sorted(_FOLDER.rglob("*.*"))]
@@ -53,6 +53,10 @@ def _qr_code(text: str) -> Markup:
     return Markup(code.svg_inline(omitsize=True, light="#fff", border=3))
 
 
+def _things(counts: dict[str, int]) -> str:
+    return ", ".join(f"{n} {kind}{'s' * (n != 1)}" for kind, n in counts.items()) or "nothing yet"
+
+
 templates = Environment(
     loader=FileSystemLoader(ASSETS / "templates"),
     autoescape=True,
@@ -62,6 +66,7 @@ templates = Environment(
 )
 templates.globals.update(
     role=current_role.get,
+    newcomer=newcomers_name.get,
     static=STATIC_URL,
     modules=module_urls,
     format_names=FORMAT_NAMES,
@@ -76,6 +81,7 @@ templates.globals.update(
 templates.tests["contains"] = operator.contains
 templates.filters.update(
     qr_code=_qr_code,
+    things=_things,
     bytes=lambda size: f"{size / 2**30:.1f} GB" if size >= 2**30 else f"{size / 2**20:.0f} MB",
     beyond_the_course=beyond_the_course,
     amount=lambda settings: with_k(amount_of(settings)),

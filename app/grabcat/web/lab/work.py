@@ -11,7 +11,7 @@ from grabcat.imaging.photo import FULL_SIZE_BYTES
 from grabcat.lab.inputs import LabInput, named_input
 from grabcat.lab.merges import merges_of
 from grabcat.lab.points import MOST_POINTS
-from grabcat.lab.setup import Setup, Source
+from grabcat.lab.setup import Source
 from grabcat.runtime.cache import Value
 from grabcat.store.sharing import viewable_image
 from grabcat.studio.library import Library
@@ -21,7 +21,7 @@ from grabcat.web.core.jobs import JobRunner, JobsDep
 PHOTO_PREFIX = "photo-"
 
 _POINTS_BYTES = 60 * 2**20
-_MATRIX_BYTES = 4 * MOST_POINTS**2  # about half of the distances are held at once
+MATRIX_BYTES = 4 * MOST_POINTS**2  # about half of the distances are held at once
 
 
 class LabWork:
@@ -32,33 +32,35 @@ class LabWork:
         if not source.input.startswith(PHOTO_PREFIX):
             return named_input(source, self._library.cache, self.workspace.id)
         image = viewable_image(self.workspace, source.input.removeprefix(PHOTO_PREFIX))
-        return LabInput.of_photo(
-            image.name, self._library.photo(image), source.position, self._library.dpi(image)
-        )
+        photo, dpi = self._library.photo(image), self._library.dpi(image)
+        return LabInput.of_photo(image.name, photo, source, dpi)
 
     async def quick(self, source: Source, work: Callable[[LabInput], Value]) -> Value:
         """For one run on the few points."""
-        lab_input = await self._prepared(source)
+        lab_input = await self.prepared(source)
         return await self._jobs.quick(lambda: work(lab_input))
 
     async def run(
         self, source: Source, work: Callable[[LabInput], Value], full_size: bool = False
     ) -> Value:
         """For many runs at once, or for work on the photo itself."""
-        lab_input = await self._prepared(source)
+        lab_input = await self.prepared(source)
         memory = lab_input.picture.memory(FULL_SIZE_BYTES) if full_size else 0
         return await self._jobs.run(lambda: work(lab_input), memory)
 
-    async def _prepared(self, source: Source) -> LabInput:
+    async def prepared(self, source: Source) -> LabInput:
         """Finding a picture's points and their tree is slow, but done only once."""
         lab_input = await run_in_threadpool(self.lab_input, source)
         if not lab_input.photo:
             return lab_input
         if not lab_input.has(("data",)):
             await self._jobs.run(lambda: lab_input.data, lab_input.photo.memory() + _POINTS_BYTES)
-        linkage = source.linkage if isinstance(source, Setup) and source.method == "hac" else None
+        fields = source.model_dump()
+        linkage = (
+            fields["linkage"] if "hac" in (fields.get("method"), fields.get("beside")) else None
+        )
         if linkage and not lab_input.has(("merges", linkage)):
-            memory = _POINTS_BYTES + _MATRIX_BYTES * (linkage in QUADRATIC_LINKAGES)
+            memory = _POINTS_BYTES + MATRIX_BYTES * (linkage in QUADRATIC_LINKAGES)
             await self._jobs.run(lambda: merges_of(lab_input, linkage), memory)
         return lab_input
 
