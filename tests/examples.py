@@ -51,6 +51,9 @@ def readers_folder(tmp_path, monkeypatch):
     for name, files in {"cats": pair, "masks-of-1-and-2": numbered}.items():
         Path(f"{name}.zip").write_bytes(zipped(files))
         shutil.unpack_archive(f"{name}.zip", name)
+    Path("my-maps").mkdir()
+    np.save("my-maps/a.npy", red)
+    shutil.copy(ROOT / "examples/my_features.py", ".")
 
 
 def run_python(page):
@@ -64,6 +67,8 @@ def run_python(page):
 
 def run_command(line):
     program, *arguments = shlex.split(line.split(" > ")[0], comments=True)
+    if "mine.py" in arguments and "starter" not in arguments:  # the reader has filled it in
+        shutil.copy(ROOT / "tests/checker/solution.py", "mine.py")
     if program == "make":
         serve_by_make(arguments)
     elif arguments[0] in COMMANDS:
@@ -71,7 +76,7 @@ def run_command(line):
         assert (program, result.exit_code) == ("grabcat", 0), result.output
     else:
         with Server("data", *arguments, "--host", "127.0.0.1", port=free_port()) as server:
-            assert len(server.links) == 2
+            assert len(server.links) == (2 if "--classroom" in arguments else 1)
 
 
 def serve_by_make(arguments):

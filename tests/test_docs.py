@@ -1,10 +1,13 @@
 """The docs' examples run, and their tables name everything."""
 
 import re
+import textwrap
 
 import pytest
 
 from grabcat.cli import COMMANDS
+from grabcat.lab.lessons import read_lesson
+from grabcat.lab.setup import LabState
 from grabcat.segmentation.features.registry import FEATURES
 from grabcat.segmentation.normalization import NORMALIZATIONS
 from grabcat.segmentation.settings import Settings
@@ -47,6 +50,20 @@ def test_every_setting_feature_and_command_is_documented():
     assert Settings.parse({}).as_text()["features"] in settings
     commands = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
     assert not [name for name in COMMANDS if f"`grabcat {name}`" not in commands]
+
+
+def test_every_field_of_the_labs_address_is_documented():
+    page = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    first_cells = " ".join(re.findall(r"^\|([^|]+)\|", page.split("## The address")[1], re.M))
+    assert not [name for name in LabState.model_fields if f"`{name}`" not in first_cells]
+
+
+def test_the_example_lesson_can_be_imported():
+    page = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    example = re.search(r"^    # My lesson\n(?:    .*\n|\n)+", page, re.M)[0]
+    [part] = read_lesson(textwrap.dedent(example)).parts
+    assert part.state.input == "rings"
+    assert [choice.right for choice in part.choices] == [False, True]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
