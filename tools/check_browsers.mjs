@@ -17,7 +17,8 @@ const OPTIONAL = [
   ...["canShare", "share", "ClipboardItem", "requestFullscreen", "exitFullscreen"],
 ];
 const OUR_OWN_METHODS = ["element", "inputs"];
-const ALLOWED = new Set([...OPTIONAL, ...OUR_OWN_METHODS]);
+const ONLY_IN_SAVED_LESSONS = ["DecompressionStream"]; // they need Safari 16.4
+const ALLOWED = new Set([...OPTIONAL, ...OUR_OWN_METHODS, ...ONLY_IN_SAVED_LESSONS]);
 
 function isOldEnough({ __compat }) {
   return Object.entries(OLDEST).every(([browser, oldest]) =>

@@ -12,10 +12,9 @@ from tests.browser.lab import (
     open_lab,
     painted,
     press,
-    settle,
     spot,
 )
-from tests.browser.studio import PHONE, choose, give_file
+from tests.browser.studio import choose, give_file
 from tests.pictures import from_bytes, squares, to_bytes
 
 
@@ -23,7 +22,7 @@ def test_opens_running_and_survives_new_input_in_mid_play(page):
     open_lab(page, "speed=3")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     for name in ("coffee", "moons", "drawn", "twins", "blobs"):
-        page.get_by_label("Input").select_option(name)
+        page.get_by_label("Input", exact=True).select_option(name)
     expect(page.locator("#result-title")).to_have_text("Clusters")
     expect(page.locator("#status")).to_have_text("Converged. 0 points reassigned.")
     expect(page.locator("#palette button")).to_have_count(8)
@@ -126,7 +125,7 @@ def test_the_cube_turns_and_points_can_be_drawn(page):
     x, y = spot(page, "#cloud", 0.05, 0.05)
     drag(page, (x, y), (x + 80, y))
     address(page, yaw="40")
-    page.get_by_label("Input").select_option("drawn")
+    page.get_by_label("Input", exact=True).select_option("drawn")
     expect(page.locator("#status")).to_contain_text("No points yet")
     drag(page, spot(page, "#result", 0.1, 0.2), spot(page, "#result", 0.9, 0.8))
     expect(page.locator("#result-note")).to_contain_text("draw points")
@@ -137,6 +136,7 @@ def test_choosing_k_the_seeds_and_the_download(page):
     open_lab(page, "input=apple&step=999&tab=k")
     page.locator(".k-plot").first.locator("a[data-k='3']").click()
     expect(page.locator("#palette button")).to_have_count(3)
+    address(page, k="3", init="elbow")
     press(page, "k = 4")
     choose(page, "Run 20 seeds")
     expect(page.locator("#seeds-pane")).to_contain_text("k = 4")
@@ -151,21 +151,22 @@ def test_choosing_k_the_seeds_and_the_download(page):
 
 def test_hac_replays_is_cut_and_stands_beside_kmeans(page):
     open_lab(page, "input=rings&k=2&step=0&speed=4")
-    choose(page, "HAC")
-    page.get_by_label("Linkage").select_option("single")
+    page.get_by_label("Method", exact=True).select_option("hac")
+    page.get_by_label("Linkage", exact=True).select_option("single")
     expect(page.locator("#palette span")).to_have_text(["71%", "29%"])
     press(page, "Replay the merges")
-    expect(page.locator(".dendrogram.growing")).to_be_visible()
-    expect(page.locator(".dendrogram:not(.growing) .undone")).to_have_count(1)
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
     expect(page.locator("#status")).to_have_text("2 clusters after 238 merges.")
 
-    page.get_by_label("Beside k-means").check()
-    expect(page.locator("#rival-note")).to_contain_text("J = ")
+    page.locator("summary", has_text="Options").click()
+    page.get_by_label("Beside it").select_option("kmeans")
+    page.locator("summary", has_text="Options").click()
+    expect(page.locator("#rival-note")).to_have_text("k = 2, seed 1")
     assert painted(page, "#rival").shape == painted(page).shape
     assert not np.array_equal(painted(page, "#rival"), painted(page))
-    drag(page, spot(page, ".dendrogram", 0.5, 0.3), spot(page, ".dendrogram", 0.5, 0.01))
+    drag(page, spot(page, "#tree", 0.5, 0.3), spot(page, "#tree", 0.5, 0.01))
     expect(page.locator("#status")).to_have_text("1 cluster after 239 merges.")
-    address(page, k="1", method="hac", beside="true")
+    address(page, k="1", method="hac", beside="kmeans")
 
 
 def test_presenting_takes_a_clickers_keys(page):
@@ -187,22 +188,36 @@ def test_presenting_takes_a_clickers_keys(page):
     expect(page.locator(".masthead")).to_be_visible()
 
 
-def test_every_thing_to_try_works_on_a_phone(new_page):
-    page = new_page(**PHONE)
-    open_lab(page, "step=0")
-    for link in page.locator("#lesson-parts a").all():
-        choose(page, "Things to try")
-        link.tap()
-        settle(page)
-        expect(page.locator("#result")).to_be_in_viewport()
-        expect(page.locator("#guide")).to_contain_text(link.get_attribute("data-question"))
-        expect(page.locator(".error")).to_have_count(0)
-        assert page.evaluate("document.documentElement.scrollWidth") == 390
-    address(page, input="blobs", method="hac")
+def test_hac_names_each_next_merge(page):
+    open_lab(page, "input=dozen&method=hac&linkage=single&k=1&clusters=12&step=0")
+    expect(page.locator("#status")).to_contain_text("12 clusters. Next: A and B")
+    press(page, "Step forward")
+    expect(page.locator("#status")).to_have_text("11 clusters. Next: H and I, at 29.")
+    expect(page.locator("#measure")).to_have_text("Distance of the last merge")
 
 
-def test_a_dropped_photo_stays_in_the_lab(page):
+def test_a_mixture_and_mean_shift_step_and_stand_side_by_side(page):
+    open_lab(page, "input=blobs&method=gaussian_mixture&k=4&step=0&beside=mean_shift")
+    for words in ("E step.", "M step."):
+        press(page, "Step forward")
+        expect(page.locator("#status")).to_contain_text(words)
+    expect(page.locator("#rival-note")).to_have_text("bandwidth 40, 4 modes")
+    page.locator("#bandwidth").fill("200")
+    expect(page.locator("#rival-note")).to_have_text("bandwidth 200, 1 mode")
+    expect(page.get_by_role("button", name="Rerun with new seed")).to_be_visible()
+
+
+def test_the_whole_palette_shows_on_a_projector(page):
+    open_lab(page, "k=16&step=999&tab=k")
+    for _ in ("as a page", "presenting"):
+        expect(page.locator("#palette button").last).to_be_in_viewport(ratio=0.99)
+        page.locator("#present").click()
+
+
+def test_a_dropped_photo_stays_in_the_lab_and_presenting_goes_on(page):
     open_lab(page, "k=3")
+    press(page, "Present")
     give_file(page, "drop", to_bytes(squares()), "given.png")
     page.wait_for_url("**/lab?*input=photo-*")
     assert address(page)["k"] == "3"
+    expect(page.get_by_role("button", name="Stop presenting")).to_be_visible()

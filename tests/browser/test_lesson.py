@@ -1,25 +1,23 @@
 """The lesson as a teacher gives it, and the accessibility of the lab's and the class's pages."""
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from grabcat.lab.lessons import BUILT_IN, built_in, read_lesson
 from tests.browser import keyboard
 from tests.browser.axe import add_axe, problems_on
 from tests.browser.lab import (
     address,
     expect_step,
-    new_run,
     open_lab,
-    painted,
     press,
     settle,
 )
 from tests.browser.studio import PHONE, as_upload, choose, choose_file
-from tests.pictures import from_bytes, noise, to_bytes
+from tests.pictures import noise, to_bytes
 from tests.server import Server
 
-TABS = ["Runs", "Run 20 seeds", "Choose k", "Download", "Things to try", "Key ideas"]
+TABS = ["Runs", "Run 20 seeds", "Choose k", "Download", "Lessons", "Key ideas"]
 LOOKS = {
     "light": {},
     "dark": {"color_scheme": "dark"},
@@ -46,9 +44,21 @@ def enter(new_page, classroom):
     return open_link
 
 
-def go_on_to(page, title):
-    page.keyboard.press("n")
-    expect(page.locator("#guide-title")).to_have_text(f"{title}.")
+@pytest.fixture
+def pair(enter, classroom):
+    """A teacher who leads, and a student who follows on a phone."""
+    teacher = enter(classroom.links[0])
+    open_lab(teacher, "step=0&tab=try")
+    press(teacher, "Lead the class")
+    student = enter(f"{classroom.links[1]}?next=/lab", **PHONE)
+    expect(student.get_by_text("You are following your teacher.")).to_be_visible()
+    return teacher, student
+
+
+def open_part(page, lesson, title):
+    choose(page, "Lessons")
+    page.locator("#lesson-picker").select_option(lesson)
+    page.locator("#lesson-parts").get_by_role("link", name=title).click()
     settle(page)
 
 
@@ -58,78 +68,84 @@ def open_own_photo(page):
     settle(page)
 
 
-def test_the_lesson_by_keyboard_with_a_student(enter, classroom):
-    teacher = enter(classroom.links[0])
-    keys, refused = teacher.keyboard, []
-    teacher.on("response", lambda answer: answer.status >= 400 and refused.append(answer.url))
-    open_lab(teacher)
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_each_part_is_in_sight_for_the_teacher_and_the_student(pair, name):
+    teacher, student = pair
+    parts = read_lesson(built_in(name)).parts
+    open_part(teacher, name, parts[0].title)
+    press(teacher, "Present")
+    for part in parts:
+        views = set(part.state.show.split("_")) - {"k", "steps"}
+        for page in pair:
+            expect(page.locator("#guide-question")).to_have_text(part.text)
+            settle(page)
+            for view in views:
+                expect(page.locator(f"[data-shows={view}]").first).to_be_in_viewport(ratio=0.5)
+            expect(page.locator(".error")).to_have_count(0)
+        assert teacher.evaluate("document.documentElement.scrollHeight") <= 720, part.title
+        assert student.evaluate("document.documentElement.scrollWidth") == 390, part.title
+        teacher.keyboard.press("n")
+
+
+def test_a_student_follows_wanders_off_and_rejoins(pair):
+    teacher, student = pair
     keyboard.enter(teacher, "button", "Start the lesson")
     expect(teacher.get_by_role("link", name="Next")).to_be_focused()
     keyboard.enter(teacher, "button", "Present")
     settle(teacher)
-    for step in (1, 2, 3):
-        keys.press("ArrowRight")
-        expect_step(teacher, step)
-
-    keyboard.enter(teacher, "button", "Invite")
-    link = teacher.get_by_role("textbox", name="The join link").input_value()
-    keys.press("PageDown")  # not while the code covers the views
-    keys.press("Enter")
-    expect(teacher.get_by_role("dialog")).to_be_hidden()
-    student = enter(link, **PHONE)
-    for page in (teacher, student):
-        expect_step(page, 3)
-        expect(page.locator("#guide")).to_contain_text("Take one step at a time")
+    for step in (1, 2):
+        teacher.keyboard.press("ArrowRight")
+        expect_step(student, step)
+    press(student, "Step back")
+    expect(student.get_by_text("You are on your own.")).to_be_visible()
+    teacher.keyboard.press("ArrowRight")
+    expect_step(teacher, 3)
+    student.reload()
+    expect_step(student, 1)
+    press(student, "Rejoin")
+    expect_step(student, 3)
     assert student.locator("#inertia").text_content() == teacher.locator("#inertia").text_content()
+    press(teacher, "Stop leading (1 here)")
+    expect(student.locator("#following")).to_be_hidden()
 
-    go_on_to(teacher, "Set k = 2")
-    keyboard.tab_to(teacher.locator("#result"))
-    keys.press("ArrowLeft")
-    expect(teacher.locator("#palette-title")).to_have_text("Distances")
-    go_on_to(teacher, "Smooth the gradient")
-    expect(teacher.get_by_text("Elbow of J")).to_be_in_viewport()
-    with new_run(teacher):
-        keyboard.tab_to(teacher.locator("#k-slider"))
-        keys.press("ArrowRight")
-    expect(teacher.locator("#palette button")).to_have_count(17)
-    go_on_to(teacher, "Change the scene")
-    keyboard.enter(teacher, "button", "New image")
-    go_on_to(teacher, "Run it twice")
-    expect(teacher.locator("#result-note")).to_have_text("from seed 1")
-    teacher.evaluate("Math.random = () => 0.5")
-    keys.press("r")
-    expect(teacher.get_by_role("button", name="Seed 5000")).to_be_in_viewport()
-    go_on_to(teacher, "Start more wisely")
-    expect(teacher.locator("#seeds-pane circle").last).to_be_in_viewport()
-    go_on_to(teacher, "Find the apple")
-    expect(teacher.locator("#lesson-parts")).to_be_hidden()
-    go_on_to(teacher, "Part the twins")
-    keyboard.tab_to(teacher.get_by_text("Options", exact=True))
-    keys.press("Space")
-    keyboard.tab_to(teacher.get_by_label("Add position"))
-    keys.press("Space")
-    expect(teacher.locator("#result-note")).to_contain_text("with position")
-    for title in ("Be fooled by light", "Set a trap", "Break k-means"):
-        go_on_to(teacher, title)
-        expect(teacher.get_by_label("Start", exact=True)).to_be_hidden()
-    expect(teacher.locator("#rival-note")).to_contain_text("J = ")
-    assert not np.array_equal(painted(teacher, "#rival"), painted(teacher))
-    go_on_to(teacher, "Grow a tree")
-    expect(teacher.get_by_role("link", name="Next")).to_be_disabled()
-    expect(teacher.locator(".masthead")).to_be_hidden()
-    keyboard.enter(teacher, "button", "End the lesson")
-    expect(teacher.get_by_role("button", name="Start the lesson")).to_be_focused()
-    assert refused == []
 
-    student.get_by_role("link", name="Next").tap()
-    expect(student.locator("#palette button")).to_have_count(2)
-    open_own_photo(student)
-    address(student, k="2", lesson="2")
-    choose(student, "Download")
-    with student.expect_download() as started:
-        student.get_by_role("link", name="Indexed PNG").tap()
-    saved = from_bytes(started.value.path().read_bytes())
-    assert (saved.shape, np.unique(saved).tolist()) == ((40, 60), [0, 1])
+def test_the_class_votes_and_competes(pair):
+    teacher, student = pair
+    open_part(teacher, "kmeans", "What J does")
+    for answer in ("It can rise or fall", "It can only fall or stay"):
+        student.get_by_role("button", name=answer).tap()
+        expect(teacher.get_by_role("button", name=answer)).to_have_text(f"{answer}1")
+    expect(teacher.get_by_role("button", name="It can rise")).to_have_text("It can rise or fall0")
+    expect(student.get_by_text("✓ Right")).to_have_count(0)
+    press(teacher, "Show the answer")
+    expect(student.get_by_text("✓ Right")).to_be_visible()
+
+    open_part(teacher, "kmeans", "Contest")
+    expect(student.locator("#guide-title")).to_contain_text("Contest")
+    settle(student)
+    press(student, "Enter this start")
+    expect(student.locator("#status")).to_contain_text("Converged")
+    best = student.locator("#inertia").text_content()
+    expect(teacher.locator("#contest-summary")).to_contain_text(f"leads with {best}")
+    press(teacher, "Clear the tally")
+    expect(teacher.locator("#contest-dots")).to_be_hidden()
+
+
+def test_a_teachers_own_lesson_reaches_the_class_as_text(pair):
+    teacher, student = pair
+    open_own_photo(teacher)
+    press(teacher, "Add this view as a part")
+    teacher.get_by_label("Title of the part").fill("<b>Mine</b>")
+    teacher.get_by_label("Text or question").fill("# Is *this* <i>text</i>?")
+    press(teacher, "Add the part")
+    teacher.locator("#lesson-parts").get_by_role("link", name="<b>Mine</b>").click()
+    expect(teacher.locator("#guide-title")).to_have_text("<b>Mine</b>.")
+    press(teacher, "Share it")
+    expect(student.locator("#guide-question")).to_have_text("# Is *this* <i>text</i>?")
+    expect(teacher.locator("#unshared")).to_be_hidden()
+    settle(student)
+    choose(teacher, "Download")
+    assert address(student)["input"].startswith("photo-")
 
 
 def test_renewing_the_link_keeps_the_keyboards_place(new_page, tmp_path):
@@ -163,19 +179,28 @@ class Audit:
 def test_the_lab_is_accessible(new_page, look):
     page = new_page(**LOOKS[look])
     audit = Audit(page)
-    open_lab(page, "lesson=5&seed=8&runs=random.1*random.8&against=random.1&step=999")
+    open_lab(page, "lesson=kmeans&part=9&seed=8&runs=random.1*random.8&against=random.1&step=999")
     for tab in TABS:
         choose(page, tab)
         audit.check(tab)
-    page.get_by_text("Options", exact=True).click()
+    page.locator("summary", has_text="Options").click()
     audit.check("Options")
     audit.check_dialog("Invite the class", "grabcat --classroom")
-    for query in ("input=drawn", "method=hac&beside=true&step=0", "k=40&step=0&lesson=1"):
+    for query in (
+        "input=drawn",
+        "method=hac&beside=true&step=0",
+        "k=40&step=0&lesson=kmeans&part=2",
+    ):
         open_lab(page, query)
         audit.check(query)
+    open_lab(page, "method=mean_shift&step=0&tab=try")
+    audit.check_dialog("Add this view as a part", "Title of the part")
+    press(page, "Cancel")
     if "phone" not in look:
         press(page, "Present")
         audit.check("Present")
+    page.goto("/lessons")
+    audit.check("the lessons")
     page.goto("/lab?input=photo-gone")
     audit.check("a dead link")
     assert audit.problems == []
@@ -191,9 +216,8 @@ def test_the_class_pages_are_accessible(new_page, classroom, look):
     open_own_photo(page)
     audit.check_dialog("My link", "Your personal link")
     page.goto(classroom.links[0])
-    expect(page.get_by_role("button", name="Switch")).to_be_visible()
     audit.check("switching")
-    press(page, "Switch")
+    page.locator("main .primary").click()
     page.get_by_role("link", name="Lab", exact=True).click()
     settle(page)
     open_own_photo(page)

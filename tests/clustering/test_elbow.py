@@ -7,7 +7,7 @@ from tests.clustering.strategies import tie_free_points
 
 @given(tie_free_points(most=40))
 def test_j_falls_with_each_further_centre(points):
-    runs = list(runs_up_to(points, np.ones(len(points)), 16, max_iter=300))
+    runs = [run for _, run in runs_up_to(points, np.ones(len(points)), 16, max_iter=300)]
     assert [len(run.centers) for run in runs] == list(range(1, min(16, len(points)) + 1))
     assert (np.diff([run.inertia for run in runs]) < 0).all()
 

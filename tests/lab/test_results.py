@@ -6,10 +6,13 @@ import grabcat
 from grabcat.clustering.elbow import runs_up_to
 from grabcat.clustering.hac import LINKAGES
 from grabcat.imaging.photo import Photo
+from grabcat.lab.climbs import climb_of
 from grabcat.lab.inputs import LabInput, named_input
 from grabcat.lab.k_scan import scan_k, silhouette_sample
-from grabcat.lab.merges import merges_of
+from grabcat.lab.merges import measured_pairs, merges_of
+from grabcat.lab.mixtures import mixture_steps
 from grabcat.lab.points import MOST_POINTS, picture_points
+from grabcat.lab.results import result_of
 from grabcat.lab.runs import SEEDS, differences, run_steps, seed_spread
 from grabcat.lab.setup import Setup
 from grabcat.runtime.cache import Cache
@@ -31,9 +34,9 @@ def label_map(**settings):
     return run(**settings).labels[-1][data.members].reshape(data.size.shape)
 
 
-@pytest.mark.parametrize("position", [False, True])
+@pytest.mark.parametrize("position", [0, 1])
 def test_the_worst_picture_still_gives_few_points(position):
-    data = picture_points(noise(600, 600), position)
+    data = picture_points(noise(600, 600), position=position)
     assert 1000 < len(data.points) <= MOST_POINTS
     assert data.weights.sum() == 600 * 600
 
@@ -75,7 +78,7 @@ def test_own_centres_come_first_and_the_seed_draws_the_rest():
     assert start[2].tolist() in subject_of().data.points.tolist()
 
 
-def test_the_trap_in_the_things_to_try_is_a_local_minimum():
+def test_the_trap_in_the_lesson_is_a_local_minimum():
     blobs = {"input": "blobs", "k": 4}
     trapped = run(**blobs, init="own", centers="85_100_185_50_235_150_260_140")
     assert trapped.inertia[-1] > 3 * run(**blobs, init="farthest").inertia[-1]
@@ -125,5 +128,54 @@ def test_the_silhouettes_are_those_of_scikit_learn_on_the_same_sample():
     lab_input = subject_of()
     data, sample = lab_input.data, silhouette_sample(lab_input.data)
     _, *runs = runs_up_to(data.points, data.weights, 16, 300)
-    expected = [silhouette_score(data.points[sample], run.labels[sample]) for run in runs]
+    expected = [silhouette_score(data.points[sample], run.labels[sample]) for _, run in runs]
     assert list(scan_k(lab_input).silhouettes.values()) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("name", ["scene", "coffee", "moons"])
+def test_each_dot_of_the_elbow_plot_opens_the_run_that_it_plots(name):
+    for k, plotted in scan_k(subject_of(input=name)).inertias.items():
+        assert run(input=name, k=k, init="elbow").inertia[-1] == pytest.approx(plotted)
+
+
+@pytest.mark.parametrize(("linkage", "which"), [("single", 0), ("complete", 1)])
+def test_the_drawn_line_is_as_long_as_the_merge_is_high(linkage, which):
+    lab_input = subject_of(input="dozen")
+    merges = merges_of(lab_input, linkage)
+    ends = lab_input.data.points[measured_pairs(lab_input.data, merges)[1:, which]]
+    assert np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1) == pytest.approx(merges.heights[1:])
+
+
+def test_no_other_linkage_parts_the_rings():
+    for linkage in set(LINKAGES) - {"single"}:
+        labels = merges_of(subject_of(input="rings"), linkage).cut(2)
+        assert not same_partition(labels, np.arange(240) < 170)
+
+
+def cluster_sizes(**settings):
+    lab_input = subject_of(**settings)
+    labels = result_of(lab_input, Setup(**settings)).labels
+    return sorted(np.bincount(labels, lab_input.data.weights))
+
+
+def test_only_the_mixture_keeps_the_large_group_whole():
+    uneven = {"input": "uneven", "k": 3, "seed": 4}
+    assert cluster_sizes(**uneven, method="gaussian_mixture")[-1] > 190
+    assert cluster_sizes(**uneven)[-1] < 120
+
+
+def test_the_likelihood_only_rises_but_not_always_to_the_same_end():
+    ends = []
+    for seed in range(1, 9):
+        settings = {"input": "stretched", "k": 3, "seed": seed}
+        likelihoods = mixture_steps(subject_of(**settings), Setup(**settings)).log_likelihoods
+        assert (np.diff(likelihoods) > 0).all()
+        ends.append(likelihoods[-1])
+    assert np.ptp(ends) > 0.1
+
+
+def test_a_wider_window_finds_fewer_modes_and_each_window_ends_at_one():
+    climbs = [climb_of(subject_of(input="blobs"), bandwidth) for bandwidth in (15, 40, 200)]
+    assert [len(climb.modes) for climb in climbs] == [8, 4, 1]
+    gaps = np.linalg.norm(climbs[1].paths[-1][:, None] - climbs[1].modes, axis=2)
+    assert gaps.min(axis=1).max() < 40

@@ -1,26 +1,27 @@
-import html
+import io
 import json
-import re
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from PIL import Image
 
 from grabcat.cli import main
-from grabcat.lab.setup import LESSON_PARTS
 from tests.pictures import noise, to_bytes
 from tests.web.conftest import app, client  # noqa: F401
 
 pytestmark = pytest.mark.anyio
 
 ON_POINTS = ["/lab", "/lab/seeds", "/lab/k", "/api/lab/data", "/api/lab/run", "/api/lab/merges"]
-ON_POINTS += ["/api/lab/difference"]
+ON_POINTS += [f"/api/lab/{name}" for name in ("difference", "mixture", "climb", "beside")]
 ROUTES = [*ON_POINTS, "/lab/save", "/api/lab/original", "/api/lab/quantized.gif"]
 
 
 @pytest.fixture
 def get(client):  # noqa: F811
-    return lambda path, **query: client.get(path, params={"against": "random.2"} | query)
+    return lambda path, **query: client.get(
+        path, params={"against": "random.2", "beside": "mean_shift"} | query
+    )
 
 
 @pytest.fixture
@@ -99,8 +100,10 @@ async def test_bad_input_names_its_cause(get, path, query, message):
     assert message in response.text
 
 
-async def test_every_thing_to_try_opens(client):  # noqa: F811
-    links = re.findall(r'href="([^"]+)" data-setup', (await client.get("/lab")).text)
-    assert len(links) == LESSON_PARTS
-    for link in links:
-        assert (await client.get(html.unescape(link))).status_code == 200
+async def test_an_animation_has_each_frame(client):  # noqa: F811
+    frames = [("frames", to_bytes(np.full((8, 12, 3), level, np.uint8))) for level in (0, 99, 255)]
+    response = await client.post("/api/lab/animation?milliseconds=200", files=frames)
+    with Image.open(io.BytesIO(response.content)) as gif:
+        assert (gif.n_frames, gif.size, gif.info["duration"]) == (3, (12, 8), 200)
+    mixed = await client.post("/api/lab/animation", files=[*frames, ("frames", b"text")])
+    assert mixed.status_code == 422

@@ -30,9 +30,11 @@ const SPACES = {
   },
 };
 
-const space = () => SPACES[shown.data.space];
+const colourSpace = () => SPACES[shown.data.space];
 const cornerOf = (bits, beyond = 0) =>
-  space().ranges.map(([low, high], axis) => (bits & (1 << axis) ? high + beyond : low - beyond));
+  colourSpace().ranges.map(([low, high], axis) =>
+    bits & (1 << axis) ? high + beyond : low - beyond,
+  );
 
 let image;
 let depths;
@@ -41,8 +43,8 @@ let depths;
 function camera(width, height) {
   const [yaw, pitch] = [state.yaw, state.pitch].map((degrees) => (degrees * Math.PI) / 180);
   const { sin, cos } = Math;
-  const middle = space().ranges.map(([low, high]) => (low + high) / 2);
-  const diagonal = Math.hypot(...space().ranges.map(([low, high]) => high - low));
+  const middle = colourSpace().ranges.map(([low, high]) => (low + high) / 2);
+  const diagonal = Math.hypot(...colourSpace().ranges.map(([low, high]) => high - low));
   const scale = Math.min(width / 1.04, height / 0.95) / diagonal;
   const directions = [
     [cos(yaw), 0, sin(yaw)],
@@ -65,7 +67,7 @@ function camera(width, height) {
     shifted: (point, x, y) =>
       point.map((value, axis) => {
         const step = (x * across[axis] + y * down[axis]) / scale;
-        return axis < 3 ? clamp(value + step, ...space().ranges[axis]) : value;
+        return axis < 3 ? clamp(value + step, ...colourSpace().ranges[axis]) : value;
       }),
   };
 }
@@ -110,7 +112,7 @@ function drawCube({ context }, project) {
   }
   context.globalCompositeOperation = "source-over";
   context.fillStyle = theme.muted;
-  for (const [name, bits] of Object.entries(space().names)) {
+  for (const [name, bits] of Object.entries(colourSpace().names)) {
     const [x, y] = project(cornerOf(bits, 12));
     context.fillText(name, x, y);
   }

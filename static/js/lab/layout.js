@@ -50,7 +50,6 @@ function describe() {
     rivalStale: shown.rivalStale || (state.method === "hac" && state.clusters !== null),
     editing: state.init === "own" || state.input === "drawn",
     empty: !timeline,
-    rises: Boolean(timeline?.chart.rises),
     focused: Boolean(names),
     withTab: Boolean(names?.includes("tab")),
     views: lab.querySelectorAll(".lab-stage > figure:not(.away)").length,

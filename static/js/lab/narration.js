@@ -20,7 +20,7 @@ function describeSettings(method, { data }, k) {
     hac: [`${titleOf(state.linkage)} linkage`],
     mean_shift: [`bandwidth ${state.bandwidth}`, k && counted(k, "mode")],
   }[method] ?? [`k = ${k}${fewer}`, state.init !== "elbow" && `seed ${state.seed}`];
-  const start = hasSeed(method) && state.init !== "random" && titleOf(state.init);
+  const start = hasSeed(method) && state.init !== "random" && titleOf(state.init).toLowerCase();
   const position = data.axes > 3 && `with position${state.weight === 1 ? "" : ` ×${state.weight}`}`;
   return [...own, start, data.space === "lab" && "Lab", position].filter(Boolean).join(", ");
 }

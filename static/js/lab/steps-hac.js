@@ -62,13 +62,12 @@ export function hacSteps(data, { leaves, parents, heights, order, linkage, ...ar
     title: "Distance of the last merge",
     values: [null, ...heights.slice(1).reverse()],
     inWords: (value) => (value === null ? "none yet" : measured(value)),
-    rises: true,
   };
   return {
     last,
     frame,
     chart,
-    tree: { parents, heights, order, leaves, linkage },
+    tree: { parents, heights, order, leaves },
     stepOf: ({ k, clusters }) => Math.max(0, parents.length - (clusters ?? k)),
     // Stepping leaves the chosen k as it is.
     settingsAt: (step, { k }) => ({

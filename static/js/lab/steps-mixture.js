@@ -45,7 +45,6 @@ export function mixtureSteps(data, { k, likelihoods, doubtLevels, most, ...array
     title: "Mean log-likelihood",
     values: Array.from({ length: last + 1 }, (_, step) => likelihoods[step >> 1]),
     inWords: (value) => value.toFixed(3).replace("-", "−"),
-    rises: true,
   };
   return { last, frame, chart, loss: -likelihoods.at(-1) };
 }

@@ -8,7 +8,7 @@ import { clusterColours, inkOn } from "./inks.js";
 import { pause, seek } from "./player.js";
 import { focusedCluster, shown, whenChanged } from "./shown.js";
 import { change, rivalMethod, state } from "./state.js";
-import { letterOf, measured, titleOf } from "./words.js";
+import { letterOf, measured } from "./words.js";
 
 const canvas = element("tree");
 
@@ -22,7 +22,7 @@ function ticksUpTo(top) {
 function layOut(width, height) {
   const { heights, order } = shown.timeline.tree;
   const ticks = ticksUpTo(Math.max(...heights) || 1);
-  const [left, top, bottom] = [4.2 * theme.rem, 0.8 * theme.rem, height - 1.9 * theme.rem];
+  const [left, top, bottom] = [4.6 * theme.rem, 0.8 * theme.rem, height - 1.9 * theme.rem];
   const gap = (width - left - 0.5 * theme.rem) / order.length;
   const y = (distance) => bottom - (distance / ticks.at(-1)) * (bottom - top);
   // Under centroid linkage a merge can be lower than the one before, but a cut must pass them all.
@@ -48,8 +48,7 @@ function drawAxis({ context, width }, { ticks, left, top, bottom, y }) {
   context.textAlign = "center";
   context.save();
   context.rotate(-Math.PI / 2);
-  const title = `${titleOf(shown.timeline.tree.linkage)} distance`;
-  context.fillText(title, -(top + bottom) / 2, 0.7 * theme.rem, bottom - top);
+  context.fillText("Merge distance", -(top + bottom) / 2, 0.7 * theme.rem, bottom - top);
   context.restore();
 }
 

@@ -63,7 +63,7 @@ async function sendEach(url, files, added) {
   for (const [index, file] of files.entries()) {
     const part = { progress: (share) => task.progress((index + share) / files.length) };
     try {
-      added(await sendFile(url, file, controller.signal, part));
+      added({ name: file.name, ...(await sendFile(url, file, controller.signal, part)) });
     } catch (error) {
       if (controller.signal.aborted) break;
       problems.push(error.message);

@@ -33,6 +33,8 @@ def warm_up(cache: Cache) -> None:
         lambda: run_steps(named_input(Setup(), cache, visitor=""), Setup()),  # and cache its scene
         *(partial(course, method="hac", linkage=linkage) for linkage in LINKAGES),
         partial(_segment, transparent),
+        partial(_segment, opaque, method="gaussian_mixture"),
+        partial(_segment, opaque, method="mean_shift"),
     ]
     for step in steps:
         check_cancelled()
