@@ -28,6 +28,8 @@ async def classroom(server):
     async def join():
         client = httpx.AsyncClient(base_url=server.url, timeout=60, verify=False)
         await client.get(server.links[1])
+        # This creates the visitor, as a browser's first page does, before anything is timed.
+        (await client.get("/api/images")).raise_for_status()
         return client
 
     async def every(period, action, times):

@@ -1,8 +1,6 @@
 """A class on plain HTTP and behind nginx; lost connections; two tabs."""
 
-import shutil
-import subprocess
-import time
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -15,9 +13,10 @@ from tests.browser.studio import (
     place,
     wait_for_picture,
 )
-from tests.data import ROOT, missing
+from tests.data import missing
 from tests.pictures import squares, to_bytes
 from tests.server import Server, free_port
+from tests.web.nginx import HOW_TO_GET, documented_nginx, find_nginx
 
 
 def classroom(folder, port, url):
@@ -50,31 +49,72 @@ def test_a_student_works_on_plain_http_and_returns_after_a_restart(new_page, tmp
         expect(page.get_by_role("link", name="picture.png")).to_be_visible()
 
 
+def test_two_students_and_the_teacher_share_one_computer(new_page, tmp_path):
+    port, page = free_port(), new_page(viewport={"width": 390, "height": 700})
+    with classroom(tmp_path, port, f"http://class.test:{port}") as server:
+        owner_link, join_link = server.links
+        page.goto(owner_link)
+        page.goto(join_link)
+        page.get_by_role("button", name="Start as a new student").click()
+        page.get_by_role("button", name="Show my link").click()
+        expect(page.get_by_role("link", name="Class")).to_have_count(0)
+        name = page.get_by_label("Your teacher sees you as")
+        name.fill("Teacher")
+        name.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("already called Teacher")
+        name.fill("Ada")
+        with page.expect_response(lambda response: response.status == 204):
+            name.press("Enter")
+        page.get_by_role("button", name="Done").click()
+        expect(page.get_by_text("Keep your link")).to_have_count(0)
+
+        page.goto(join_link)
+        expect(page.get_by_role("heading", name="Are you Ada?")).to_be_visible()
+        page.get_by_role("button", name="No, start anew").click()
+        expect(page.locator(".newcomer b")).to_have_text(re.compile(r"\w+ \w+ \d{3}"))
+        page.get_by_role("button", name="My link", exact=True).click()
+        page.get_by_role("button", name="Leave this computer").click()
+        expect(page.get_by_role("heading", name="You have left")).to_be_visible()
+        page.go_back()
+        expect(page.get_by_role("heading", name="Join the class first")).to_be_visible()
+
+        page.goto(f"{owner_link}?next=/class")
+        expect(page.get_by_role("heading", name="Visitors: 2 of")).to_be_visible()
+        expect(page.get_by_role("button", name="Clear Ada")).to_be_visible()
+
+
+def test_a_lesson_is_imported_edited_shared_and_deleted(new_page, tmp_path):
+    port, teacher, student = free_port(), new_page(), new_page()
+    text = b"# <i>Mine</i>\n\n## One\n\n/lab?input=blobs&k=3\n"
+    with classroom(tmp_path, port, f"http://class.test:{port}") as server:
+        teacher.goto(f"{server.links[0]}?next=/lessons")
+        file = {"name": "mine.md", "mimeType": "text/markdown", "buffer": text}
+        choose_file(teacher, "Import a lesson", file)
+        card = teacher.get_by_role("region", name="<i>Mine</i>")
+        card.get_by_text("More").click()
+        card.get_by_role("link", name="Edit").click()
+        teacher.get_by_role("textbox").fill(f"{text.decode()}\n## Two\n\n/lab?k=0")
+        teacher.get_by_role("button", name="Save").click()
+        expect(teacher.get_by_role("alert")).to_contain_text("The link in the part “Two” is wrong")
+        teacher.get_by_role("textbox").fill(f"{text.decode()}\n## Two\n\n/lab?k=2")
+        teacher.get_by_role("button", name="Save").click()
+        with teacher.expect_response("**/class/shared/**"):
+            card.get_by_label("Share with the class").check()
+
+        student.goto(f"{server.links[1]}?next=/lessons")
+        expect(student.get_by_text("2 parts · from your teacher")).to_be_visible()
+        teacher.on("dialog", lambda dialog: dialog.accept())
+        card.get_by_text("More").click()
+        card.get_by_role("button", name="Delete").click()
+        expect(card).to_have_count(0)
+
+
 @pytest.fixture
 def nginx(tmp_path):
-    """Runs the documented configuration; yields its port and the one that it forwards to."""
-    if not (program := shutil.which("nginx")):
-        missing("nginx is not on PATH. Install it, as with `apt install nginx-light`.")
-    outer, inner = free_port(), free_port()
-    certify = "openssl req -x509 -nodes -subj /CN=test -keyout key.pem -out cert.pem"
-    subprocess.run(certify.split(), cwd=tmp_path, check=True, capture_output=True)
-    site = (ROOT / "docs/classroom.md").read_text().split("```nginx")[1].split("```")[0]
-    site = site.replace("listen 443", f"listen 127.0.0.1:{outer}").replace(":8000", f":{inner}")
-    site = site.replace("/etc/ssl/grabcat/", "")
-    scratch = "".join(
-        f"{name}_temp_path {name};" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    head = "daemon off; master_process off; pid nginx.pid; events {}"
-    (tmp_path / "nginx.conf").write_text(
-        f"{head} http {{ access_log access.log; {scratch} {site} }}"
-    )
-    with subprocess.Popen(
-        [program, "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"]
-    ) as process:
-        while process.poll() is None and not (tmp_path / "nginx.pid").exists():
-            time.sleep(0.05)
-        yield outer, inner
-        process.terminate()
+    if not find_nginx():
+        missing(HOW_TO_GET)
+    with documented_nginx(tmp_path) as ports:
+        yield ports
 
 
 def test_behind_nginx_with_https(new_page, nginx, tmp_path):

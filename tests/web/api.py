@@ -59,7 +59,10 @@ async def furnish(client, name="secret-name", photo=None):
     while (await send("GET", f"{dataset}/sweep")).json()["running"]:
         await asyncio.sleep(0.02)
     manual = await client.post(f"/evaluate/{dataset[-24:]}/manual", data={"source": "course"})
+    part = {"title": name, "query": "input=blobs&k=2&contest=true", "choices": [{"text": name}]}
+    lesson = await call(client, "POST", "/api/lessons", {"title": name, "parts": [part]})
     return {
+        "lesson_id": lesson["id"],
         "image_id": image[-24:],
         "item_id": image[-24:],
         "pin_id": re.search(r"/pins/(\w+)", (await send("GET", pins)).text)[1],
@@ -83,6 +86,7 @@ async def call(client, method, url, body=None, **options):
 def every_route(app, ids):
     """Each route's method and address, its parameters filled with `ids` or with valid words."""
     words = {"name": "rgb", "view": "mean", "format_name": "png", "key": "name", "part": "result"}
+    words |= {"packet": "run", "part_number": "1"}
     # Older releases of FastAPI keep their routes in one flat list.
     for route in getattr(routing, "iter_route_contexts", iter)(app.routes):
         kind = {"kind": "image" if route.path.startswith("/class") else "mask"}

@@ -1,59 +1,57 @@
+import asyncio
+import os
 import re
-from contextlib import AsyncExitStack
 
-import httpx
 import pytest
 
 from grabcat.store import members, quota
-from grabcat.web.app import create_app
-from tests.pictures import noise, squares, to_bytes
-from tests.web.api import edit, every_route, furnish, upload
+from grabcat.store.images import list_images
+from grabcat.store.names import name_for
+from tests.pictures import RED, noise, squares, to_bytes, where, zipped
+from tests.web.api import call, edit, every_route, furnish, upload
+from tests.web.classroom import URL, link_in, open_class
 
 pytestmark = pytest.mark.anyio
 
-URL = "http://class.test"
 # Valid bodies, for routes that would otherwise refuse the request before looking at its ids.
 BODIES = {
     "/api/figures/{figure_id}": {"note": "mine"},
     "/api/datasets/{dataset_id}/trials/{trial_id}/pairs/{pair_id}/choice": {"segments": []},
+    "/api/lessons/{lesson_id}/markdown": {"markdown": "# Mine"},
+    "/api/lessons/{lesson_id}/parts": {"title": "Mine"},
+    "/api/live/lessons/{lesson_id}/parts/{part_number}/vote": {"choice": 0},
+    "/api/live/lessons/{lesson_id}/parts/{part_number}/entry": {"centers": ""},
 }
 
 
 @pytest.fixture
-def app(tmp_path):
-    app = create_app(tmp_path, URL)
-    yield app
-    app.state.services.close()
+async def classroom(tmp_path):
+    async with open_class(tmp_path) as opened:
+        yield opened
 
 
 @pytest.fixture
-async def enter(app):
-    """Opens a browser, and in it a link, if given."""
-    async with AsyncExitStack() as stack:
-
-        async def open_link(link=None):
-            client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url=URL)
-            await stack.enter_async_context(client)
-            if link:
-                assert (await client.get(link)).status_code == 303
-            return client
-
-        yield open_link
+def app(classroom):
+    return classroom.app
 
 
 @pytest.fixture
-async def teacher(app, enter):
-    access = app.state.access
-    return await enter(access.link(access.members.secret_of(app.state.services.store.owner)))
+def enter(classroom):
+    return classroom.enter
 
 
 @pytest.fixture
-def join(app, enter):
-    return lambda: enter(app.state.access.link(app.state.access.members.join_secret))
+def teacher(classroom):
+    return classroom.teacher
 
 
-def link_in(response):
-    return re.search(rf"{URL}/enter/[\w-]+", response.text)[0]
+@pytest.fixture
+def join(classroom):
+    return classroom.join
+
+
+async def name_of(client):
+    return re.search(r'name="name" value="([^"]+)"', (await client.get("/me")).text)[1]
 
 
 async def test_a_personal_link_returns_to_the_same_workspace(enter, join):
@@ -188,6 +186,8 @@ async def test_every_route_keeps_a_workspace_from_the_others(app, join, teacher,
             ("PUT", f"/api/images/{own['image_id']}/background", {"background": f"image:{image}"}),
         ]:
             assert (await intruder.request(method, url, json=body)).status_code == 404
+        assert (await intruder.post("/leave")).status_code == 200
+        assert (await intruder.get("/api/images")).status_code == 403
         assert set(before) <= set(database._connection.iterdump())
 
 
@@ -207,3 +207,180 @@ async def test_visitors_and_their_storage_are_capped(app, enter, join, teacher, 
     assert (await visitor.post("/api/images", files=large)).status_code == 413
     assert (await teacher.post("/api/images", files=large)).status_code == 200
     assert len(list(app.state.services.store.files.iterdir())) == 1
+
+
+async def test_a_link_preview_creates_nobody(classroom, teacher):
+    image = (await upload(teacher, squares()))[-24:]
+    await teacher.put(f"/class/shared/image/{image}", data={"shared": "true"})
+    for destination in ("/", "/lab?k=3"):
+        preview = await classroom.enter()
+        page = await preview.get(
+            classroom.join_link, params={"next": destination}, follow_redirects=True
+        )
+        assert page.status_code == 200
+        for path in re.findall(r'<img[^>]* src="([^"]+)"', page.text):
+            assert (await preview.get(path)).status_code == 200
+        for path in ("/favicon.ico", "/apple-touch-icon.png", "/robots.txt"):
+            await preview.get(path)
+        await preview.head("/")
+    assert classroom.members.visitors() == []
+
+
+async def test_a_ticket_makes_one_visitor_who_outlasts_the_link(classroom):
+    student = await classroom.enter(classroom.join_link)
+    await asyncio.gather(*(call(student, "GET", "/api/images") for _ in range(4)))
+    assert [one.name for one in classroom.members.visitors()] == [await name_of(student)]
+    unused = await classroom.enter(classroom.join_link)
+    await classroom.teacher.post("/class/link")
+    assert (await student.get("/api/images")).status_code == 200
+    assert (await unused.get("/api/images")).status_code == 403
+
+
+async def test_a_ticket_opens_only_its_own_workspace(classroom):
+    student = await classroom.enter(classroom.join_link)
+    (cookie,) = (one for one in student.cookies.jar if one.name.startswith("grabcat"))
+    cookie.value = classroom.app.state.services.store.owner.id + cookie.value[24:]
+    assert (await student.get("/api/images")).status_code == 403
+
+
+async def test_a_refused_request_creates_nobody(classroom):
+    student = await classroom.enter(classroom.join_link)
+    refused = await student.post("/api/lessons", headers={"Origin": "http://other.test"})
+    assert refused.status_code == 403 and classroom.members.visitors() == []
+
+
+async def test_the_join_link_asks_the_next_student_who_they_are(classroom):
+    computer = await classroom.join()
+    image, name = await upload(computer, squares()), await name_of(computer)
+    own_link = link_in(await computer.get("/me"))
+    question = (await computer.get(classroom.join_link, params={"next": "/lab?k=3"})).text
+    assert f"Are you {name}?" in question and "who has 1 photo." in question
+    assert 'href="/lab?k=3">Yes, continue' in question
+    assert (await computer.get(image)).status_code == 200
+
+    anew = await computer.post(re.search(r'action="([^"]+)"', question)[1])
+    assert anew.headers["location"] == "/lab?k=3"
+    assert (await computer.get(image)).status_code == 404 and await name_of(computer) != name
+    assert (await (await classroom.enter(own_link)).get(image)).status_code == 200
+
+
+@pytest.mark.parametrize("room_for", [200, 0])
+async def test_the_join_link_signs_the_teacher_out(classroom, teacher, monkeypatch, room_for):
+    monkeypatch.setattr(members, "MOST_VISITORS", room_for)
+    assert "signed out" in (await teacher.get(classroom.join_link)).text
+    assert (await teacher.get("/class")).status_code == 403
+    assert classroom.members.visitors() == []
+    assert (await teacher.post(classroom.join_link)).status_code == (303 if room_for else 403)
+    assert (await teacher.get("/class")).status_code == 403
+
+
+async def test_an_old_join_link_offers_none_of_the_teachers_pages(classroom, teacher):
+    old = classroom.join_link
+    await teacher.post("/class/link")
+    page = (await teacher.get(old, headers={"Accept": "text/html"})).text
+    assert "no longer works" in page and "/class" not in page and "the library" not in page
+
+
+async def test_leaving_signs_out_and_keeps_the_work(classroom):
+    student = await classroom.join()
+    image, link = await upload(student, squares()), link_in(await student.get("/me"))
+    assert "your personal link" in (await student.post("/leave")).text
+    assert not student.cookies and (await student.get(image)).status_code == 403
+    await student.get(link)
+    assert (await student.get(image)).status_code == 200
+    assert "owner link" in (await classroom.teacher.post("/leave")).text
+    assert (await classroom.teacher.get("/class")).status_code == 403
+
+
+async def test_a_lesson_is_work_that_another_link_does_not_leave_unasked(join):
+    one, other = await join(), await join()
+    await call(one, "POST", "/api/lessons", {"title": "Mine"})
+    assert "another workspace" in (await one.get(link_in(await other.get("/me")))).text
+
+
+async def test_a_newcomer_is_told_to_keep_their_link_until_they_look(join):
+    student = await join()
+    before = (await student.get("/")).text
+    assert f"You are <b>{await name_of(student)}</b>. Keep your link" in before
+    assert "Keep your link" not in (await student.get("/")).text
+
+
+async def test_the_teacher_sees_names_and_counts_and_clears_the_right_one(classroom, teacher):
+    busy, idle = await classroom.join(), await classroom.join()
+    await furnish(busy)
+    await busy.put("/me", data={"name": " <b>Ada\n"})
+    page = (await teacher.get("/class")).text
+    counts = "3 photos, 1 dataset, 1 figure, 1 answer, 1 composition, 1 lesson"
+    rows = re.findall(r"<tr>\s*<td>([^<]+).*?<td>([^<]+).*?hx-delete=\"([^\"]+)", page, re.DOTALL)
+    assert [row[:2] for row in rows] == [
+        ("&lt;b&gt;Ada", counts),
+        (await name_of(idle), "nothing yet"),
+    ]
+    await teacher.delete(rows[1][2])
+    assert [(await one.get("/me")).status_code for one in (busy, idle)] == [200, 403]
+
+
+async def test_no_two_have_one_name(classroom, monkeypatch):
+    ids = iter(["0" * 24, "0" * 24, "0" * 23 + "1"])
+    monkeypatch.setattr(members, "new_id", lambda: next(ids))
+    one, other = await classroom.join(), await classroom.join()
+    assert [await name_of(one), await name_of(other)] == ["Amber Badger 100", "Azure Badger 100"]
+    for student, name, status in [
+        (one, "Ada", 204),
+        (one, "ADA", 204),
+        (other, "ada", 422),
+        (other, "teacher", 422),
+    ]:
+        assert (await student.put("/me", data={"name": name})).status_code == status
+    restarted = members.Members(classroom.app.state.services.store)
+    assert [visitor.name for visitor in restarted.visitors()] == ["ADA", "Azure Badger 100"]
+    await one.put("/me", data={"name": " "})
+    assert await name_of(one) == name_for("0" * 24)
+
+
+async def test_a_copied_lab_address_opens_after_joining(classroom):
+    student, address = await classroom.enter(), "/lab?k=3&init=k-means%2B%2B"
+    refusal = await student.get(address, headers={"Accept": "text/html"})
+    assert "Join the class first" in refusal.text and "private" not in refusal.text
+    assert (await student.get(classroom.join_link)).headers["location"] == address
+    assert (await student.post(classroom.join_link)).headers["location"] == "/"
+    too_long = await (await classroom.enter()).get("/lab?points=" + "100_" * 1200)
+    assert "set-cookie" not in too_long.headers
+
+
+async def share_dataset_with_backgrounds(teacher):
+    files = {"imgs/a.png": to_bytes(squares()), "gt/a.png": to_bytes(where(squares(), RED))}
+    files |= {f"backgrounds/{side}.png": to_bytes(noise(side, side)) for side in (20, 30)}
+    added = await teacher.post("/api/datasets", files={"file": ("set.zip", zipped(files))})
+    await teacher.put(f"/class/shared/dataset/{added.json()['id']}", data={"shared": "true"})
+    return added.json()["id"]
+
+
+async def backgrounds_copied(classroom, dataset):
+    student = await classroom.join()
+    assert (await student.post(f"/shared/datasets/{dataset}")).status_code == 303
+    workspace = classroom.members.workspace_of(link_in(await student.get("/me")).split("/")[-1])
+    return sorted(image.name for image in list_images(workspace, "background"))
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+async def test_a_shared_dataset_brings_its_backgrounds_and_no_others(classroom, teacher, recorded):
+    store = classroom.app.state.services.store
+    dataset = await share_dataset_with_backgrounds(teacher)
+    private = {"file": ("private.png", to_bytes(squares()))}
+    await teacher.post("/api/images", params={"role": "background"}, files=private)
+    assert len(list_images(store.owner, "background")) == 3
+    if not recorded:  # as in a store of format 2
+        store.database.write("DELETE FROM dataset_backgrounds")
+    assert await backgrounds_copied(classroom, dataset) == ["20.png", "30.png"]
+    assert "with the backgrounds 20.png, 30.png" in (await teacher.get("/class")).text
+
+
+async def test_an_older_dataset_does_not_share_backgrounds_that_came_later(classroom, teacher):
+    store = classroom.app.state.services.store
+    dataset = await share_dataset_with_backgrounds(teacher)
+    store.database.write("DELETE FROM dataset_backgrounds")
+    mask = store.files / store.database.value("SELECT mask FROM pairs")
+    os.utime(mask, (mask.stat().st_mtime - 60,) * 2)
+    assert await backgrounds_copied(classroom, dataset) == []
+    assert "Import it again" in (await teacher.get("/class")).text

@@ -22,6 +22,7 @@ DatasetOrigin = Literal["generated", "imported", "drawn"]
 
 MOST_DATASETS = 20
 _BATCH_PAIRS, _BATCH_BYTES = 100, 16 * 2**20
+_SECONDS_PER_BACKGROUND = 5  # more than an import takes to add one
 _SELECT = """SELECT *, (SELECT count(*) FROM pairs WHERE dataset = datasets.id) AS count
     FROM datasets WHERE workspace = ?"""
 
@@ -74,10 +75,35 @@ class Dataset:
         return {row["path"]: row["reason"] for row in self.database.rows(sql, self.id)}
 
     def background_images(self) -> list[StoredImage]:
-        rows = self.database.rows(
-            "SELECT image FROM dataset_backgrounds WHERE dataset = ?", self.id
-        )
-        return [get_image(self.workspace, image_id) for (image_id,) in rows]
+        """The backgrounds that came with it and are still in the library."""
+        sql = "SELECT image FROM dataset_backgrounds WHERE dataset = ? ORDER BY rowid"
+        recorded = [image_id for (image_id,) in self.database.rows(sql, self.id)]
+        return [get_image(self.workspace, one) for one in recorded or self._older_backgrounds()]
+
+    def _older_backgrounds(self) -> Iterator[str]:
+        """Up to format 2, only the number of backgrounds was recorded.
+
+        An import added them straight after its last mask, so their times identify them. A
+        background that was added later may be private, and must not be taken for one of them.
+        """
+        sql = """SELECT files.rowid, mask FROM pairs JOIN files ON files.id = mask
+            WHERE dataset = ? ORDER BY files.rowid DESC LIMIT 1"""
+        if not self.backgrounds or not (last := self.database.rows(sql, self.id)):
+            return
+        place, mask_id = last[0]
+        try:
+            before = (self.workspace.store.files / mask_id).stat().st_mtime
+        except FileNotFoundError:
+            return
+        sql = """SELECT id, CAST(strftime('%s', created) AS INTEGER)
+            FROM images JOIN files USING (id)
+            WHERE images.workspace = ? AND role = 'background' AND files.rowid > ?
+            ORDER BY files.rowid LIMIT ?"""
+        for image_id, added in self.database.rows(sql, self.workspace.id, place, self.backgrounds):
+            if abs(added - before) > _SECONDS_PER_BACKGROUND:
+                return
+            before = added
+            yield image_id
 
     def add_pairs(self, pairs: Iterable[Pair]) -> list[str]:
         """Returns their ids. Only a batch of them is in memory at once."""

@@ -5,8 +5,9 @@ import secrets
 from functools import partial
 from typing import NamedTuple
 
-from grabcat.runtime.errors import ForbiddenError, NotFoundError
-from grabcat.store.database import new_id, storable_name
+from grabcat.runtime.errors import ForbiddenError, InputError, NotFoundError
+from grabcat.runtime.markdown import one_line
+from grabcat.store.database import new_id
 from grabcat.store.files import delete_files
 from grabcat.store.folder import Store, Workspace
 from grabcat.store.names import name_for
@@ -25,6 +26,11 @@ _COUNTS = """SELECT
 
 def new_secret() -> str:
     return secrets.token_urlsafe(16)
+
+
+def is_ticket(cookie: str) -> bool:
+    """A ticket is a workspace's id, a dot and a signature. Secrets have no dot."""
+    return "." in cookie
 
 
 class Visitor(NamedTuple):
@@ -66,7 +72,10 @@ class Members:
     def new_ticket(self) -> str:
         """What the join link gives. It is stored nowhere, so a link preview leaves no trace."""
         self._check_room()
-        return self._ticket(new_id())
+        taken, workspace_id = self._names_in_use(), new_id()
+        while name_for(workspace_id).casefold() in taken:
+            workspace_id = new_id()
+        return self._ticket(workspace_id)
 
     def ticket_holder(self, ticket: str) -> Workspace | None:
         """The workspace that the ticket stands for, which may not exist yet."""
@@ -90,9 +99,13 @@ class Members:
         return self._names.get(workspace.id) or name_for(workspace.id)
 
     def rename(self, workspace: Workspace, name: str) -> None:
-        name = storable_name(name)
-        self._database.write("UPDATE workspaces SET name = ? WHERE id = ?", name, workspace.id)
-        self._names[workspace.id] = name
+        """No two may share a name, since the teacher clears visitors by name."""
+        name = one_line(name) or name_for(workspace.id)
+        with self._database.transaction():
+            if name.casefold() in self._names_in_use() - {self.name_of(workspace).casefold()}:
+                raise InputError(f"Someone in the class is already called {name}. Add an initial.")
+            self._database.write("UPDATE workspaces SET name = ? WHERE id = ?", name, workspace.id)
+            self._names[workspace.id] = name
 
     def things_of(self, workspace: Workspace) -> dict[str, int]:
         counts = dict(self._database.rows(_COUNTS, workspace.id)[0])
@@ -101,7 +114,7 @@ class Members:
     def visitors(self) -> list[Visitor]:
         visitors = []
         for key, joined in self._database.rows(
-            "SELECT id, created FROM workspaces WHERE NOT is_owner"
+            "SELECT id, created FROM workspaces WHERE NOT is_owner ORDER BY rowid"
         ):
             one = Workspace(self._store, key)
             visitors.append(
@@ -119,16 +132,20 @@ class Members:
         self._secrets.pop(visitor_id, None)
         self._names.pop(visitor_id, None)
 
+    def _names_in_use(self) -> set[str]:
+        holders = filter(None, list(self._secrets))
+        return {self.name_of(Workspace(self._store, key)).casefold() for key in holders}
+
     def _check_room(self) -> None:
-        if (
-            len(self._secrets) - 2 >= MOST_VISITORS
-        ):  # the others are the owner's and the join link's
+        # Two of the secrets are the owner's and the join link's.
+        if len(self._secrets) - 2 >= MOST_VISITORS:
             raise ForbiddenError(
                 f"The class is full at {MOST_VISITORS} visitors. Tell your teacher."
             )
 
     def _ticket(self, workspace_id: str) -> str:
-        """Signed with both secrets: renewing the link ends it, and nobody can forge one."""
+        """The key holds the join secret, so renewing the link ends its tickets. It also holds the
+        owner's secret, so students cannot sign a ticket for someone else's workspace."""
         key = (self.join_secret + self._secrets[self._store.owner.id]).encode()
         signature = hmac.new(key, workspace_id.encode(errors="replace"), "sha256").hexdigest()
         return f"{workspace_id}.{signature}"

@@ -1,5 +1,6 @@
 """Deciding whose request this is, before any of its body is read."""
 
+import re
 from contextvars import ContextVar
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
@@ -9,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from grabcat.runtime.errors import ForbiddenError
 from grabcat.store.folder import Store, Workspace
-from grabcat.store.members import Members, same_secret
+from grabcat.store.members import Members, is_ticket, same_secret
 from grabcat.store.quota import check_room
 from grabcat.web.access.addresses import is_loopback
 from grabcat.web.access.phone import FROM_PHONE_LISTENER, PhoneListener
@@ -24,9 +25,11 @@ newcomers_name: ContextVar[str] = ContextVar("newcomer", default="")
 NEW_HERE = "new-here"
 
 _OPEN_PATHS = ("/static/", "/enter/")
-# A ticket's holder sees these without becoming a visitor, since a link preview fetches them too.
-# A browser goes on to ask for more.
-_LANDINGS = ("/", "/lab", "/favicon.ico", "/robots.txt")
+# A chat app that previews the join link reads the first page, its pictures, and files such as
+# /favicon.ico. These requests create no visitor. A real browser soon asks for something else.
+_PREVIEWED = re.compile(
+    r"/|/lab|/healthz|/[^/]+\.\w+|/(static|enter|api/samples|shared/images|\.well-known)/.*"
+)
 _PROXY_HEADERS = (
     "forwarded",
     "via",
@@ -53,11 +56,21 @@ class AccessControl:
         current_role.set(role)
         is_new = role == "visitor" and NEW_HERE in request.cookies
         newcomers_name.set(self.members.name_of(workspace) if workspace and is_new else "")
-        path, length = request.scope["path"], request.headers.get("content-length", "")
+        path = request.scope["path"]
         if workspace is None and path != "/healthz" and not path.startswith(_OPEN_PATHS):
             raise ForbiddenError(self._how_to_enter(request))
-        is_landing = request.method == "GET" and (path in _LANDINGS or path.startswith(_OPEN_PATHS))
-        if workspace and "." in self._cookie_of(request) and not is_landing:
+
+    async def admit(self, request: Request) -> None:
+        """After `check`: turn a ticket into a visitor, and see that an upload has room."""
+        workspace, path = request.state.workspace, request.scope["path"]
+        length = request.headers.get("content-length", "")
+        is_preview = request.method in ("GET", "HEAD") and _PREVIEWED.fullmatch(path)
+        is_passing = is_preview or path == "/leave" or path.startswith("/enter/")
+        if (
+            request.state.role == "visitor"
+            and is_ticket(self._cookie_of(request))
+            and not is_passing
+        ):
             await run_in_threadpool(self.members.admit, workspace)
             request.state.new_secret = self.members.secret_of(workspace)
         if workspace and length.isdigit() and int(length) > 2**20:
@@ -81,13 +94,13 @@ class AccessControl:
         return self._owner if self.phone.url and same_secret(secret, self.phone.secret) else None
 
     def remember(self, response: Response, request: Request, secret: str) -> None:
-        # The teacher may come by plain HTTP to a server that others reach through HTTPS.
-        secure = request.headers.get("x-forwarded-proto") == "https"
-        response.set_cookie(self._cookie, secret, _YEAR, httponly=True, secure=secure)
+        set_cookie(response, request, self._cookie, secret, _YEAR)
 
-    def forget(self, response: Response) -> None:
+    def forget(self, response: Response, request: Request) -> None:
         response.delete_cookie(self._cookie)
-        response.headers["Clear-Site-Data"] = '"storage"'
+        response.delete_cookie(NEW_HERE)
+        if _is_https(request):  # browsers reject this header on plain HTTP
+            response.headers["Clear-Site-Data"] = '"storage"'
 
     def _cookie_of(self, request: Request) -> str:
         return request.cookies.get(self._cookie, "")
@@ -117,10 +130,21 @@ class AccessControl:
         return workspace, "teacher" if workspace.is_owner else "visitor"
 
 
+def set_cookie(response: Response, request: Request, name: str, value: str, seconds: int) -> None:
+    # The teacher may come by plain HTTP to a server that others reach through HTTPS.
+    response.set_cookie(name, value, seconds, httponly=True, secure=_is_https(request))
+
+
+def _is_https(request: Request) -> bool:
+    return request.headers.get("x-forwarded-proto") == "https"
+
+
 def _check_local(request: Request) -> None:
-    """With no login, nothing may come from beyond this machine or through a name that another site
-    could point at it."""
-    # Without further set-up nginx adds no header, but speaks HTTP/1.0, as no browser does.
+    """Without a login, answer only this machine, and only under a loopback name.
+
+    Another web site could point any other name at this machine.
+    """
+    # By default nginx adds no header of its own, but it uses HTTP/1.0, which browsers do not.
     proxied = request.scope["http_version"] == "1.0" or any(
         name in request.headers for name in _PROXY_HEADERS
     )

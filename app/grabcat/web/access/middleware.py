@@ -38,11 +38,10 @@ class SecurityMiddleware:
                 headers.update(_HEADERS)
                 # Photos stay out of the browser's disk cache, so deleting one leaves no copy.
                 lasting = scope["path"].startswith(STATIC_URL) and message["status"] == 200
-                # A ticket has just made its holder a visitor, whose own secret replaces it.
+                # This request created a visitor, so their own secret replaces the ticket.
                 if secret := getattr(request.state, "new_secret", None):
                     self._access.remember(carrier := Response(), request, secret)
-                    # First, so that a route which signs out has the last word.
-                    message["headers"].insert(0, (b"set-cookie", carrier.raw_headers[-1][1]))
+                    headers.append("Set-Cookie", carrier.headers["set-cookie"])
                 headers.setdefault("Cache-Control", "max-age=31536000" if lasting else "no-store")
             await send(message)
 
@@ -51,6 +50,7 @@ class SecurityMiddleware:
             check_length(request)
             await self._access.check(request)
             self._check_origin(request)
+            await self._access.admit(request)
         except GrabCatError as error:
             answer = refusal = error_response(request, error)
             if scope["path"] == "/lab" and getattr(request.state, "role", None) == "stranger":
