@@ -2,11 +2,16 @@
 
 import re
 
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&$^{}@]|^[-+=:]|:(?=[/\w])|(?<=www)\.", re.IGNORECASE)
+# Markup, and the marks that would turn an address into a link.
+_MARKDOWN = re.compile(
+    r"[\\`*_\[\]<>#|~&$^{}@]|^[-+=:]|:(?=[/\w])|(?<=www)\.|(?<=/lab)\?", re.IGNORECASE
+)
+_JOINERS = "\u200c\u200d"  # invisible, but Persian words and many emoji need them
 
 
 def one_line(text: str) -> str:
-    return " ".join("".join(mark if mark.isprintable() else " " for mark in text).split())
+    marks = (mark if mark.isprintable() or mark in _JOINERS else " " for mark in text)
+    return " ".join("".join(marks).split())
 
 
 def markdown_line(text: str) -> str:

@@ -9,6 +9,7 @@ const editor = document.getElementById("editor");
 
 document.getElementById("import-lesson")?.addEventListener("click", () => picker.click());
 picker?.addEventListener("change", () => {
+  if (!picker.files.length) return;
   const body = new FormData();
   body.append("file", picker.files[0]);
   picker.value = "";

@@ -13,11 +13,14 @@ from grabcat.runtime.errors import InputError
 from grabcat.runtime.markdown import markdown_line
 from grabcat.store import lessons
 from grabcat.store.folder import Workspace
+from grabcat.store.images import list_images
 from grabcat.store.lessons import StoredLesson
 from grabcat.store.revisions import Precondition
+from grabcat.store.sharing import shared_ids
 from grabcat.web.core.dependencies import IdempotencyDep, PreconditionDep, WorkspaceDep
 from grabcat.web.core.responses import BYTES, download
 from grabcat.web.core.templating import page
+from grabcat.web.lab.work import PHOTO_PREFIX
 
 api = APIRouter(prefix="/lessons", tags=["lab"])
 pages = APIRouter(prefix="/lessons")
@@ -88,8 +91,10 @@ def _added(workspace: Workspace, markdown: str, precondition: Precondition) -> L
 
 
 def _checked(markdown: str) -> str:
-    _read(markdown)
-    return markdown.encode(errors="replace").decode()
+    """The text as it will be stored. Raises if it is not a lesson."""
+    storable = markdown.encode(errors="replace").decode()
+    _read(storable)
+    return storable
 
 
 @api.get("/{lesson_id}/markdown", **BYTES)
@@ -113,9 +118,15 @@ def rewrite_lesson(
 def add_part(
     workspace: WorkspaceDep, lesson: LessonDep, precondition: PreconditionDep, part: Part
 ) -> LessonInfo:
-    lessons.change_lesson(
-        workspace, lesson.id, lambda markdown: _checked(with_part(markdown, part)), precondition
-    )
+    def extended(markdown: str) -> str:
+        longer = _checked(with_part(markdown, part))
+        if len(_read(longer).parts) == len(_read(markdown).parts):
+            raise InputError(
+                "The lesson ends inside a ``` code block. Edit it to close that first."
+            )
+        return longer
+
+    lessons.change_lesson(workspace, lesson.id, extended, precondition)
     return LessonInfo.of(lessons.get_lesson(workspace, lesson.id))
 
 
@@ -126,7 +137,14 @@ def delete_lesson(workspace: WorkspaceDep, lesson: LessonDep) -> None:
 
 @pages.get("")
 def lessons_page(workspace: WorkspaceDep) -> Response:
-    return page("lab/lessons.html", lessons=all_lessons(workspace))
+    listed, photos = all_lessons(workspace), list_images(workspace, "photo")
+    # Sharing a lesson does not share its photos, so the teacher is offered those too.
+    inputs = {lesson.id: {part.state.input for part in lesson.parts} for lesson in listed}
+    shown = {
+        lesson_id: [photo for photo in photos if PHOTO_PREFIX + photo.id in names]
+        for lesson_id, names in inputs.items()
+    }
+    return page("lab/lessons.html", lessons=listed, photos=shown, shared=shared_ids(workspace))
 
 
 @pages.get("/{lesson_id}")
