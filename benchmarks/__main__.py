@@ -18,6 +18,7 @@ SUITES = (
     "lab",
     "sweep",
     "load",
+    "live",
     "huge",
     "kills",
 )
