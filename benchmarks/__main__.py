@@ -7,6 +7,8 @@ SUITES = (
     "kmeans",
     "hac",
     "mixtures",
+    "ranges",
+    "quantize",
     "quality",
     "waits",
     "studio",

@@ -3,9 +3,9 @@
 import time
 
 
-def best_time(work, repeats=5, budget=6):
+def best_time(work, repeats=5, budget=6, rest=0.3):
     """The least seconds of a few runs, and the result. Slow work is repeated less."""
-    time.sleep(0.3)  # the previous contender's idle threads spin for a while
+    time.sleep(rest)  # the previous contender's idle threads spin for a while
     times = []
     while len(times) < repeats and sum(times) < budget:
         start = time.perf_counter()

@@ -20,7 +20,7 @@ from grabcat.imaging.indexed import IndexedFormat
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import has_alpha, hex_colour
 from grabcat.lab.inputs import LabInput
-from grabcat.lab.quantize import quantize_input
+from grabcat.lab.quantize import quantize_best, quantize_input
 from grabcat.lab.setup import MOST_K, MOST_SEED, Setup
 from grabcat.lab.wording import psnr_in_words
 from grabcat.runtime.wording import file_size
@@ -32,15 +32,18 @@ _FORMATS: dict[str, IndexedFormat] = {".png": "png", ".gif": "gif"}
 @click.argument("image", type=INPUT_FILE)
 @click.option("-o", "--output", type=Path, required=True, help="A .png or .gif file, or -.")
 @click.option("-k", type=click.IntRange(1, MOST_K), default=16, help="Colours in the palette.")
-@click.option("--init", type=click.Choice(INITS), default="k-means++", show_default=True)
-@click.option("--seed", type=click.IntRange(0, MOST_SEED), default=1, show_default=True)
+@click.option("--init", type=click.Choice(INITS), help="Use the lab's run from this start.")
+@click.option("--seed", type=click.IntRange(0, MOST_SEED), help="Use the lab's run with this seed.")
 @explaining_compiles()
-def quantize(image: Path, output: Path, k: int, init: Init, seed: int) -> None:
+def quantize(image: Path, output: Path, k: int, init: Init | None, seed: int | None) -> None:
     """Reduce IMAGE to k colours, save it with that palette, and print the palette."""
     check_output(output, file_ids([image]), _FORMATS)
     pixels, notices, dpi = read_input(image)
-    lab_input = LabInput.of_photo(image.name, Photo.of(pixels))
-    picture, psnr = quantize_input(lab_input, Setup(k=k, init=init, seed=seed))
+    if init is None and seed is None:
+        picture, psnr = quantize_best(pixels, k)
+    else:
+        setup = Setup(k=k, init=init or "k-means++", seed=1 if seed is None else seed)
+        picture, psnr = quantize_input(LabInput.of_photo(image.name, Photo.of(pixels)), setup)
     content = picture.encode(_FORMATS[suffix_of(output)], dpi).content
     save_bytes(content, output)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grabcat.clustering.kdtree import STACK_SIZE, KdTree, build_tree, cover, nearest
+from grabcat.clustering.kdtree import KdTree, Scratch, build_tree, nearest, note_merge, scratch_for
 from grabcat.clustering.merge_queue import MERGES_PER_CALL, MergeQueue, heapify, sink
 from grabcat.clustering.merges import Merges, pair_of
 from grabcat.runtime.arrays import Floats, Ints
@@ -39,26 +39,26 @@ def _first_neighbours(tree: KdTree, ward: bool) -> MergeQueue:
 
 
 @kernel
-def _look(tree: KdTree, queue: MergeQueue, ward: bool, place: int, stack: Ints) -> None:
+def _look(tree: KdTree, queue: MergeQueue, ward: bool, place: int, scratch: Scratch) -> None:
     """Find the nearest neighbour of the cluster at `place` in the heap."""
     slot = queue.slots[place]
-    queue.distances[place], neighbour = nearest(tree, slot, ward, np.inf, stack)
+    queue.distances[place], neighbour = nearest(tree, slot, ward, np.inf, scratch)
     queue.pairs[place] = pair_of(tree.keys[slot], tree.keys[neighbour])
     queue.neighbours[slot], queue.neighbour_sizes[slot] = neighbour, tree.sizes[neighbour]
 
 
 @kernel
 def _look_all(tree: KdTree, queue: MergeQueue, ward: bool, start: int, stop: int) -> None:
-    stack = np.empty(STACK_SIZE, np.int64)
+    scratch = scratch_for(tree)
     for slot in range(start, stop):
-        _look(tree, queue, ward, slot, stack)
+        _look(tree, queue, ward, slot, scratch)
 
 
 @kernel
 def _merge(tree: KdTree, queue: MergeQueue, ward: bool, pairs: Ints, heights: Floats) -> None:
     """Make as many merges as `pairs` has room for."""
     points, sizes = tree.points, tree.sizes
-    stack = np.empty(STACK_SIZE, np.int64)
+    scratch = scratch_for(tree)
     top, done = 0, 0
     while done < len(pairs):
         slot = queue.slots[top]
@@ -75,6 +75,6 @@ def _merge(tree: KdTree, queue: MergeQueue, ward: bool, pairs: Ints, heights: Fl
                     points[slot, axis] += step * (sizes[other] / total)
                 sizes[slot], sizes[other] = total, 0
                 tree.keys[slot] = min(tree.keys[slot], tree.keys[other])
-                cover(tree, slot)
-            _look(tree, queue, ward, top, stack)
+                note_merge(tree, slot, other)
+            _look(tree, queue, ward, top, scratch)
         sink(queue, top)

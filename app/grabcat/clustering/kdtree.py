@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grabcat.clustering.leaf_blocks import LeafBlocks, measure_leaf, next_within, place, rough_limit
+from grabcat.clustering.screening import aligned
 from grabcat.runtime.arrays import Floats, Ints
 from grabcat.runtime.kernels import kernel
 
-LEAF_SIZE = 16
+MOST_PLAIN_AXES = 5
+_LEAF_SIZE = 16
 MIXED = -1
 STACK_SIZE = 64
 
@@ -28,11 +31,18 @@ class KdTree(NamedTuple):
     highs: Floats
     least_sizes: Floats  # (nodes,) no cluster in the node is smaller
     node_groups: Ints  # (nodes,) the group of all the node's slots, or MIXED
+    blocks: LeafBlocks  # empty unless the points have many dimensions
 
 
-def build_tree(points: Floats, sizes: Floats, keys: Ints, leaf_size: int = LEAF_SIZE) -> KdTree:
-    """Index copies of the arrays, with each slot in a group of its own."""
+def build_tree(points: Floats, sizes: Floats, keys: Ints, leaf_size: int = 0) -> KdTree:
+    """Index copies of the arrays, with each slot in a group of its own.
+
+    Without a `leaf_size`, the tree is laid out for `nearest`. Boxes rule out little in many
+    dimensions, so there the leaves are large and have blocks.
+    """
     slots, axes = points.shape
+    has_blocks = not leaf_size and axes > MOST_PLAIN_AXES
+    leaf_size = leaf_size or (min(16 * axes, 1024) if has_blocks else _LEAF_SIZE)
     nodes = 2 << ((slots - 1) // leaf_size).bit_length()
     tree = KdTree(
         points=points.copy(),
@@ -46,9 +56,38 @@ def build_tree(points: Floats, sizes: Floats, keys: Ints, leaf_size: int = LEAF_
         highs=np.full((nodes, axes), -np.inf),
         least_sizes=np.full(nodes, np.inf),
         node_groups=np.full(nodes, MIXED, np.int64),
+        blocks=LeafBlocks.room_for(0, 0, points[0], points[0]),
     )
     _split_nodes(tree)
+    if has_blocks:
+        columns = -(-slots // (nodes // 2))
+        tree = tree._replace(
+            blocks=LeafBlocks.room_for(nodes // 2, columns, tree.lows[1], tree.highs[1])
+        )
+        _copy_to_blocks(tree, 0, slots)
     return tree
+
+
+class Scratch(NamedTuple):
+    """The working space of one thread's searches."""
+
+    stack: Ints
+    point: Floats
+    rough: Floats
+
+
+@kernel
+def scratch_for(tree: KdTree) -> Scratch:
+    _, rows, columns = tree.blocks.values.shape
+    return Scratch(np.empty(STACK_SIZE, np.int64), np.empty(rows, np.float32), aligned(columns))
+
+
+@kernel
+def _copy_to_blocks(tree: KdTree, start: int, stop: int) -> None:
+    for slot in range(start, stop):
+        node = tree.leaves[slot]
+        leaf, column = node - len(tree.blocks.values), slot - tree.starts[node]
+        place(tree.blocks, leaf, column, tree.points[slot], tree.sizes[slot])
 
 
 @kernel
@@ -104,8 +143,11 @@ def _partition(
 
 
 @kernel
-def cover(tree: KdTree, slot: int) -> None:
-    """Widen the boxes above `slot` after its point has moved."""
+def note_merge(tree: KdTree, slot: int, emptied: int) -> None:
+    """Bring the tree up to date after the cluster in `slot` has taken in the one in `emptied`."""
+    if len(tree.blocks.values):
+        _copy_to_blocks(tree, slot, slot + 1)
+        _copy_to_blocks(tree, emptied, emptied + 1)
     node = tree.leaves[slot]
     while node:
         for axis in range(tree.points.shape[1]):
@@ -135,12 +177,16 @@ def ward_factor(size: float, other: float) -> float:
 
 
 @kernel
-def nearest(tree: KdTree, slot: int, ward: bool, limit: float, stack: Ints) -> tuple[float, int]:
+def nearest(
+    tree: KdTree, slot: int, ward: bool, limit: float, scratch: Scratch
+) -> tuple[float, int]:
     """The squared distance and slot of the nearest cluster in another group.
 
-    If none lies within `limit`, returns (`limit`, -1). `stack` is scratch of STACK_SIZE.
+    If none lies within `limit`, returns (`limit`, -1).
     """
-    points, sizes, keys, groups, leaves, starts, stops, lows, highs, least_sizes, node_groups = tree
+    points, sizes, keys, groups, leaves, starts, stops, lows, highs, least_sizes = tree[:10]
+    node_groups, blocks, stack = tree.node_groups, tree.blocks, scratch.stack
+    first_leaf = len(blocks.values)  # 0 if there are no blocks
     # Unsigned indices spare each access a check for counting from the end.
     me, axes = np.uint64(slot), np.uint64(points.shape[1])
     size, group = sizes[me], groups[me]
@@ -152,6 +198,8 @@ def nearest(tree: KdTree, slot: int, ward: bool, limit: float, stack: Ints) -> t
     for level in range(depth):
         stack[depth - 1 - level] = (leaf >> level) ^ 1
     stack[depth] = leaf
+    for axis in range(len(scratch.point) if first_leaf else 0):
+        scratch.point[axis] = blocks.values[leaf - first_leaf, axis, slot - starts[leaf]]
     while depth >= 0:
         node = np.uint64(stack[depth])
         depth -= 1
@@ -169,8 +217,19 @@ def nearest(tree: KdTree, slot: int, ward: bool, limit: float, stack: Ints) -> t
             stack[depth + 1], stack[depth + 2] = left + 1 - on_right, left + on_right
             depth += 2
             continue
-        for other in range(np.uint64(starts[node]), np.uint64(stops[node])):
-            distance = 0.0
+        block, start, following = np.int64(node) - first_leaf, starts[node], starts[node]
+        if first_leaf:
+            measure_leaf(blocks, block, scratch.point, scratch.rough)
+        while following < stops[node]:
+            if first_leaf:
+                within = rough_limit(blocks, best, size, ward)
+                following = start + next_within(
+                    blocks, block, scratch.rough, within, following - start
+                )
+                if following >= stops[node]:
+                    break
+            other, distance = np.uint64(following), 0.0
+            following += 1
             for axis in range(axes):
                 gap = points[me, axis] - points[other, axis]
                 distance += gap * gap
@@ -181,3 +240,13 @@ def nearest(tree: KdTree, slot: int, ward: bool, limit: float, stack: Ints) -> t
             if distance < best or (distance == best and (found < 0 or keys[other] < keys[found])):
                 best, found = distance, int(np.int64(other))
     return best, found
+
+
+def share_searched(tree: KdTree) -> float:
+    """The share of the leaves that a search for a nearest point opens, judged from a sample."""
+    leaves, scratch, shares = slice(len(tree.starts) // 2, None), scratch_for(tree), []
+    for slot in range(0, len(tree.points), 1 + len(tree.points) // 16):
+        point, (reach, _) = tree.points[slot], nearest(tree, slot, False, np.inf, scratch)
+        gaps = point - point.clip(tree.lows[leaves], tree.highs[leaves])
+        shares.append((np.square(gaps).sum(axis=1) <= reach).mean())
+    return float(np.mean(shares))

@@ -1,19 +1,31 @@
 """Single linkage: the edges of the minimum spanning tree, shortest first.
 
 Borůvka's algorithm (1926) finds them: in each round, every group of points takes its shortest edge
-to another group, which at least halves the number of groups.
+to another group, which at least halves the number of groups. Where the k-d tree does not help, as
+with many dimensions, Prim's algorithm is quicker.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from grabcat.clustering.kdtree import STACK_SIZE, KdTree, build_tree, nearest, note_groups
+from grabcat.clustering.kdtree import (
+    MOST_PLAIN_AXES,
+    KdTree,
+    build_tree,
+    nearest,
+    note_groups,
+    scratch_for,
+    share_searched,
+)
 from grabcat.clustering.merges import Merges, pair_of, precedes, root_of
+from grabcat.clustering.prim import prim_edges
 from grabcat.runtime.arrays import Floats, Ints
 from grabcat.runtime.cancel import check_cancelled
 from grabcat.runtime.kernels import kernel
 from grabcat.runtime.parallel import spans
+
+_MOST_SHARE_SEARCHED = 0.08  # each point searches several times, and Prim measures each pair once
 
 
 class _Edges(NamedTuple):
@@ -25,9 +37,15 @@ class _Edges(NamedTuple):
 
 
 def single_merges(points: Floats) -> Merges:
-    count = len(points)
+    tree = build_tree(points, np.ones(len(points)), np.arange(len(points)))
+    by_prim = points.shape[1] > MOST_PLAIN_AXES and share_searched(tree) > _MOST_SHARE_SEARCHED
+    pairs, squared = (prim_edges(points) if by_prim else _boruvka_edges(tree)).by_height()
+    return Merges(pairs, np.sqrt(squared))
+
+
+def _boruvka_edges(tree: KdTree) -> Merges:
+    count = len(tree.points)
     merges = Merges.room_for(count)
-    tree = build_tree(points, np.ones(count), np.arange(count))
     # A point's way out of its group only gets longer, so the last one found is a lower bound.
     reach = np.zeros(count)
     neighbours = np.full(count, -1, np.int64)
@@ -39,22 +57,21 @@ def single_merges(points: Floats) -> Merges:
             _find_edges(tree, reach, neighbours, edges, start, stop)
         done = _join(tree.groups, edges, merges, done)
         note_groups(tree)
-    pairs, squared = merges.by_height()
-    return Merges(pairs, np.sqrt(squared))
+    return merges
 
 
 @kernel
 def _find_edges(
     tree: KdTree, reach: Floats, neighbours: Ints, edges: _Edges, start: int, stop: int
 ) -> None:
-    stack = np.empty(STACK_SIZE, np.int64)
+    scratch = scratch_for(tree)
     for slot in range(start, stop):
         group = tree.groups[slot]
         shortest = edges.distances[group]
         if reach[slot] > shortest:
             continue
         if neighbours[slot] < 0 or tree.groups[neighbours[slot]] == group:
-            reach[slot], neighbours[slot] = nearest(tree, slot, False, shortest, stack)
+            reach[slot], neighbours[slot] = nearest(tree, slot, False, shortest, scratch)
         if neighbours[slot] >= 0:
             pair = pair_of(tree.keys[slot], tree.keys[neighbours[slot]])
             if precedes(reach[slot], pair, shortest, edges.pairs[group]):

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy  # which loads its slow subpackages only on use
 
 from grabcat.clustering.lloyd import nearest_centers
+from grabcat.clustering.palette import best_palette
 from grabcat.imaging.indexed import Indexed, IndexedFormat
 from grabcat.imaging.pixels import Size, has_alpha, in_bands
 from grabcat.imaging.resize import resize_nearest
@@ -26,6 +27,24 @@ def quantize_input(lab_input: LabInput, setup: Setup) -> Quantized:
     return lab_input.derived(("quantized", *_key(setup)), lambda: _quantize(lab_input, setup))
 
 
+def quantize_best(pixels: Pixels, k: int) -> Quantized:
+    """With the best palette that we can find, which is not that of any run in the lab."""
+    colours, alpha = _without_alpha(pixels)
+    shown = np.s_[:, :] if alpha is None or not alpha.any() else alpha > 0
+    most = k if alpha is None else min(k, MOST_K - 1)  # one entry is clear
+    palette, nearest = best_palette(colours[shown].reshape(-1, 3), most)
+    indices = np.zeros(colours.shape[:2], np.uint8)
+    indices[shown] = nearest.reshape(indices[shown].shape)
+    picture = Indexed(indices, palette, alpha)
+    return Quantized(picture, picture.psnr(colours))
+
+
+def _without_alpha(pixels: Pixels) -> tuple[Pixels, Pixels | None]:
+    if not has_alpha(pixels):
+        return pixels, None
+    return np.ascontiguousarray(pixels[..., :3]), np.ascontiguousarray(pixels[..., 3])
+
+
 def quantized_file(lab_input: LabInput, setup: Setup, format_name: IndexedFormat) -> Encoded:
     """Cached, since the page makes each file to show its size before it is downloaded."""
     return lab_input.derived(
@@ -40,9 +59,8 @@ def _key(setup: Setup) -> Key:
 
 
 def _quantize(lab_input: LabInput, setup: Setup) -> Quantized:
-    pixels, data, alpha = lab_input.picture.pixels, lab_input.data, None
-    if has_alpha(pixels):
-        pixels, alpha = (np.ascontiguousarray(one) for one in (pixels[..., :3], pixels[..., 3]))
+    (pixels, alpha), data = _without_alpha(lab_input.picture.pixels), lab_input.data
+    if alpha is not None:
         setup = setup.model_copy(update={"k": min(setup.k, MOST_K - 1)})  # one entry is clear
     centers, clusters, _ = result_of(lab_input, setup)
     palette = data.colours_of(centers)
@@ -70,7 +88,7 @@ def _clusters_of_nearest_points(pixels: Pixels, points: Pixels, clusters: Ints) 
     table = np.zeros(2**24, np.uint8)
     table[codes] = 1
     used = np.flatnonzero(table)
-    _, nearest = KDTree(points).query(np.c_[used >> 16, used >> 8 & 255, used & 255])
+    _, nearest = scipy.spatial.KDTree(points).query(np.c_[used >> 16, used >> 8 & 255, used & 255])
     table[used] = clusters[nearest]
     return np.asarray(table[codes])
 

@@ -1,5 +1,7 @@
 """SLIC superpixels (Achanta et al., 2012): k-means in colour and position."""
 
+import math
+
 import numpy as np
 
 from grabcat.clustering.merges import root_of
@@ -10,19 +12,18 @@ from grabcat.segmentation.regions import connected_pieces, look_up, region_means
 
 _COMPACTNESS = 10.0  # the Lab difference that weighs as much as one superpixel's width
 _ITERATIONS = 4
+_MOST_SHRINKING = 5  # the hidden cells cost time and memory too
 
 
 def superpixels(lab: Floats, visible: Mask, count: int) -> Ints:
     """Split the visible pixels into about `count` compact regions that follow colour edges."""
     height, width = visible.shape
-    # Scattered visible pixels must not each become a region, so transparency counts only in part.
-    step = max(1.0, float(np.sqrt(max(visible.mean(), 1 / 3) * visible.size / count)))
-    rows, columns = max(1, round(height / step)), max(1, round(width / step))
+    step = _step_for(visible, count)
+    row_starts, column_starts = _cell_starts(height, step), _cell_starts(width, step)
+    rows, columns = len(row_starts) - 1, len(column_starts) - 1
     ys, xs = np.indices((height, width), np.float32) * np.float32(_COMPACTNESS / step)
     values = np.dstack([lab, xs, ys])
     planes = np.ascontiguousarray(values.transpose(2, 0, 1))
-    row_starts = np.arange(rows + 1) * height // rows
-    column_starts = np.arange(columns + 1) * width // columns
     labels = np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)
     labels = labels.repeat(np.diff(row_starts), 0).repeat(np.diff(column_starts), 1)
 
@@ -39,6 +40,23 @@ def superpixels(lab: Floats, visible: Mask, count: int) -> Ints:
         return regions
     shown = np.bincount(regions[visible]) > 0
     return look_up(np.cumsum(shown, dtype=np.int32) - 1, np.where(visible, regions, -1))
+
+
+def _cell_starts(length: int, step: float) -> Ints:
+    cells = max(1, round(length / step))
+    return np.arange(cells + 1) * length // cells
+
+
+def _step_for(visible: Mask, count: int) -> float:
+    """The width of a grid's cells, such that about `count` of them hold a visible pixel."""
+    step = max(1.0, math.sqrt(visible.size / count))
+    least = max(1.0, step / _MOST_SHRINKING)
+    for _ in range(0 if visible.all() else 5):
+        cells = visible
+        for axis, length in enumerate(visible.shape):
+            cells = np.logical_or.reduceat(cells, _cell_starts(length, step)[:-1], axis)
+        step = max(least, step * math.sqrt(cells.sum() / count))
+    return step
 
 
 @kernel
