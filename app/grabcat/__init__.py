@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from grabcat.public import *  # noqa: F403
 else:
-    # Loaded on first use, so that a command imports only what it needs.
+    # The public names are loaded on first use, so that a command imports only what it needs.
     def __getattr__(name: str) -> object:
         return getattr(import_module("grabcat.public"), name)
 

@@ -17,11 +17,11 @@ def _plain_text(error: UnicodeError) -> tuple[str, int]:
 
 
 def launch() -> None:
-    # Our matrices are small, and BLAS's idle threads would spin against ours.
+    # Our matrices are small, and idle BLAS threads would take processor time from our threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Numba's modules make a great many objects, which need not be swept on the way out.
+    # Numba creates many objects. Freezing them skips a slow garbage collection at exit.
     atexit.register(gc.freeze)
-    # On Windows, output that is piped or redirected has a code page that lacks most characters.
+    # On Windows, piped or redirected output uses a code page that lacks most characters.
     codecs.register_error("plain", _plain_text)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,4 +1,7 @@
-"""Public functions whose pictures show inline. GrabCat's own code uses the plain ones."""
+"""Wrappers that make the public functions' pictures show in a notebook.
+
+GrabCat's own code calls the unwrapped functions.
+"""
 
 from collections.abc import Callable
 from functools import wraps

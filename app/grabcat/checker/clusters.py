@@ -1,4 +1,4 @@
-"""What the checks of k-means and HAC share."""
+"""Helpers that the checks of k-means and HAC share."""
 
 from collections.abc import Callable, Iterator
 
@@ -9,7 +9,7 @@ from grabcat.runtime.arrays import Array, Floats, Ints
 
 Distance = Callable[[Array, Array], Floats]  # from (n, d) and (m, d) to (n, m)
 
-# Distances this close count as equal, so that float32 or another order of sums is right too.
+# Distances this close count as equal, so answers in float32 or summed in another order also pass.
 TIE = 1e-4
 
 DISTANCE_ADVICE = "the distance is not Euclidean: it seems to be {}."
@@ -24,7 +24,7 @@ def euclidean(points: Array, others: Array) -> Floats:
 
 
 def wrapping(points: Array, others: Array) -> Floats:
-    """With the subtraction in the arrays' own type."""
+    """Imitate a mistake: subtract in the arrays' own type, so that uint8 values wrap around."""
     return np.asarray(np.linalg.norm(points[:, None] - others, axis=2))
 
 
@@ -44,7 +44,7 @@ WRONG_DISTANCES: dict[str, Distance] = {
 
 
 def in_order(labels: Array) -> Ints:
-    """Renumbered from 0, in order of first appearance."""
+    """Renumber the labels from 0, in order of first appearance."""
     _, firsts, inverse = np.unique(labels.ravel(), return_index=True, return_inverse=True)
     return np.asarray(firsts.argsort().argsort()[inverse])
 

@@ -1,4 +1,4 @@
-"""Checking the feature of colour and position, and normalisation."""
+"""Checking a student's position-and-colour feature and their normalisation."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -12,7 +12,7 @@ from grabcat.segmentation.normalization import zscore
 
 
 def _close(one: Array, other: Array) -> bool:
-    """Loose enough for float32, or for a tiny number added to a divisor."""
+    """Compare loosely enough to allow float32, or a tiny number added to a divisor."""
     return one.shape == other.shape and np.allclose(one, other, rtol=1e-3, atol=1e-3)
 
 

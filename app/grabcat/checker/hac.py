@@ -11,12 +11,12 @@ from grabcat.checker.task import Case, Fault, Mistake, Task
 from grabcat.clustering.hac import Linkage, hac
 from grabcat.runtime.arrays import Array, Ints
 
-# From the two clusters' centroids and sizes, to the centroid of their union.
+# Takes two clusters' centroids and sizes, and returns the merged cluster's centroid.
 Merge = Callable[[Array, Array, int, int], Array]
 
 
 def _reachable(points: Array, k: int, target: Ints) -> bool:
-    """Whether some order of breaking ties gives these clusters."""
+    """Whether centroid linkage can give the `target` clusters, with some way of breaking ties."""
     if target.max() + 1 != k:
         return False
     waiting, seen = [np.arange(len(points))], set()
@@ -48,7 +48,7 @@ def _merge_nearest(
     own_type: bool = False,
     extra_clusters: int = 0,
 ) -> Ints:
-    """The course's algorithm. The options imitate mistakes."""
+    """Run the course's HAC algorithm. The options imitate students' mistakes."""
     centroids, labels = points.astype(points.dtype if own_type else float), np.arange(len(points))
     while len(names := np.unique(labels)) > max(k + extra_clusters, 1):
         distances = distance(centroids[names], centroids[names])

@@ -26,7 +26,7 @@ def _steps(
     middle: Callable[..., Array] = np.mean,
     stored_as: DTypeLike = float,
 ) -> Iterator[tuple[Ints, Floats]]:
-    """Each assignment's labels and distances. The options imitate mistakes."""
+    """Run k-means, yielding each assignment's labels and distances. Options imitate mistakes."""
     labels = None
     for _ in range(_MOST_ITERATIONS):
         distances = distance(points, centers)
@@ -52,7 +52,7 @@ def _lloyd(
 
 
 def _has_one_answer(case: Case) -> bool:
-    """Whether the start is given, and no tie or empty cluster leaves a choice."""
+    """Whether only one answer is right: the start is given, with no tie or empty cluster later."""
     if "centers" not in case:
         return False
     for labels, distances in _steps(case["points"], case["centers"]):
@@ -111,14 +111,14 @@ def _cases() -> Iterator[Case]:
 
     for count, k in ((6, 1), (12, 2), (20, 3), (40, 4)):
         yield {"points": rng.uniform(0, 20, (count, 2)).round(1), "k": k}
-    # As in a photo, many points are equal, so two starting centres may be.
+    # As in a photo, many points are equal, so two starting centres may be equal too.
     colours = rng.integers(256, size=(6, 3)).astype(float)
     for count in (24, 30, 36):
         yield {"points": colours[np.arange(count) % 6], "k": 4}
 
 
 def _smaller(case: Case) -> Iterator[Case]:
-    # A case that leaves a choice is not shrunk, since it might then blame a fair one.
+    # Use only cases with one right answer. Otherwise shrinking could blame a valid choice.
     return filter(_has_one_answer, clusters.without_a_point(case) if _has_one_answer(case) else [])
 
 

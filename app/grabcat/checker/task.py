@@ -22,10 +22,10 @@ class Task(NamedTuple):
     name: str
     cases: Callable[[], Iterable[Case]]
     judge: Callable[[Case, Array], Fault | None]
-    smaller: Callable[[Case], Iterable[Case]]  # fair cases with a little left out
+    smaller: Callable[[Case], Iterable[Case]]  # yields valid cases that are a little smaller
     same: Callable[[Array, Array], bool]
     mistakes: list[Mistake]
     course_file: str
     course_case: Callable[[Mapping[str, Array]], Case]
-    # From the failing cases and what was returned, where no known mistake gives the same answers.
+    # Guesses the cause from the failing cases and their results, if no known mistake matches.
     guess_cause: Callable[[list[tuple[Case, Array | None]]], str] = lambda _: ""

@@ -22,8 +22,8 @@ from grabcat.segmentation.own.plugins import PluginFile
 
 TASKS = [KMEANS, HAC, POSITION_COLOR, NORMALIZE]
 _SECONDS_EACH = 10
-_FEW_POINTS = 12  # shrinking a larger case is slow, so only the first is tried
-_COMPARED = 12  # failures that a known mistake is tried on
+_FEW_POINTS = 12  # shrinking a larger case is slow, so that is done only for the first failure
+_COMPARED = 12  # the most failures that are collected and compared with the known mistakes
 
 
 class Failure(NamedTuple):
@@ -35,10 +35,10 @@ class Failure(NamedTuple):
 
 class Verdict(NamedTuple):
     name: str
-    cases: int = 0  # none if the function is not written
-    failure: Failure | None = None  # the smallest
+    cases: int = 0  # 0 if the function is not written
+    failure: Failure | None = None  # the smallest failing case
     cause: str = ""
-    course_file: str = ""  # if one was among the cases
+    course_file: str = ""  # the name of the course's test file, if one was used
 
 
 def check(path: Path, course_folder: Path | None = None) -> Iterator[Verdict]:
@@ -94,8 +94,11 @@ def _shrunk(task: Task, code: OwnCode, failure: Failure) -> Failure:
 
 
 def _cause(task: Task, code: OwnCode, shown: Failure, failures: list[Failure]) -> str:
-    """The known mistake that gives the same wrong answers. One small case proves little, since
-    many mistakes agree on it, so the mistake must explain most of the failures."""
+    """Explain the failures, by a known mistake that gives the same wrong answers if possible.
+
+    Many mistakes give the same answer on one small case, so a mistake must match most of the
+    failures.
+    """
     answered = [one for one in [shown, *failures] if one.returned is not None]
     scores = [sum(_explains(task, mistake, one) for one in answered) for mistake in task.mistakes]
     if max(scores) >= 0.7 * len(answered) > 0:

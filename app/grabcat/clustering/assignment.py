@@ -1,9 +1,9 @@
-"""The assignment step of k-means: fast, yet the same as plain float64 arithmetic.
+"""The assignment step of k-means. It is fast, but gives the same labels as plain float64 code.
 
-Two things save work. A point is looked at again only once the centres have drifted further than
-its margin, the gap between its nearest and second nearest centre (Hamerly, 2010). And those that
-are looked at are measured a tile at a time in float32; where rounding could have changed the
-winner, the point is measured again in float64.
+Two things save work. First, a point is checked again only when the centres have moved further than
+its margin, which is the gap between the distances to its two nearest centres (Hamerly, 2010).
+Second, points are checked in float32, in groups called tiles. If rounding could have changed a
+point's nearest centre, that point is measured again in float64.
 """
 
 import numpy as np
@@ -26,7 +26,10 @@ def _nearest_exactly(points: Floats, row: int, centers: Floats) -> int:
 
 @kernel
 def _gather(points: Floats, rows: Array, origin: Floats, radius: float, tile: Floats) -> None:
-    """Copy the rows into the tile's columns. Axis by axis, many cache misses overlap."""
+    """Copy the given rows of `points` into the tile's columns, shifted and scaled.
+
+    It copies a few axes at a time, so that the processor can wait for many cache misses at once.
+    """
     axes, scale = points.shape[1], points.dtype.type(1 / radius)
     for axis in range(0, axes - 3, 4):
         out = tile[axis * TILE :]
@@ -51,10 +54,11 @@ def reassign(
     drift: Floats,
     totals: Floats,
 ) -> float:
-    """Move each point to its nearest centre, the first if tied; return the weight that moved.
+    """Assign each point to its nearest centre, and return the total weight of those that moved.
 
-    A point's label holds until `drift[label]` reaches its `expiry`. Row j of `totals` gains the
-    change in cluster j's weighted coordinate sums and, in the last column, in its weight.
+    Ties go to the first centre. A point is skipped until `drift[label]` reaches its `expiry`. The
+    change in cluster j's weighted coordinate sums is added to row j of `totals`, and the change in
+    its weight to the last column of that row.
     """
     axes = points.shape[1]
     origin, radius, factors, squares = to_unit_ball(centers, points)

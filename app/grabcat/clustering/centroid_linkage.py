@@ -16,7 +16,8 @@ def centroid_merges(points: Floats, sizes: Floats, ward: bool) -> Merges:
     keys: Ints = np.arange(len(points))
     done = 0
     while len(points) > 1:
-        # Merging loosens the tree's boxes and empties its leaves, so halfway it is built anew.
+        # Merges enlarge the tree's boxes and empty its leaves, which slows the search. So the tree
+        # is rebuilt each time that half of the clusters are gone.
         tree = build_tree(points, sizes, keys)
         queue = _first_neighbours(tree, ward)
         halfway = done + (len(points) + 1) // 2

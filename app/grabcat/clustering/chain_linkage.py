@@ -1,8 +1,8 @@
 """Average and complete linkage, by the nearest-neighbour chain (Murtagh, 1983).
 
-The chain grows until its last two clusters are each other's nearest; those merge. Only a cluster
-that the chain has touched has a row of distances, which keeps most of the matrix from existing.
-A merged cluster's distances come from the Lance-Williams formula.
+The chain grows until its last two clusters are each other's nearest neighbours, and then those two
+merge. A cluster gets a row of distances only when the chain reaches it, so most of the distance
+matrix is never stored. A merged cluster's distances come from the Lance-Williams formula.
 """
 
 from typing import NamedTuple
@@ -19,14 +19,17 @@ _NO_ROW = -1
 
 
 class _Clusters(NamedTuple):
-    """The living clusters fill the first columns; those with a row of distances, the first rows."""
+    """The remaining clusters, packed into the first columns and rows of the distance matrix.
 
-    coordinates: Floats  # (d, columns), used only while a cluster is one untouched point
+    Every cluster has a column. It has a row only after the chain has reached it.
+    """
+
+    coordinates: Floats  # (d, columns), used only for single points that have no row yet
     sizes: Floats  # by column
     keys: Ints  # by column
-    rows: Ints  # by column
-    columns: Ints  # by row
-    chain: Ints  # keys
+    rows: Ints  # the row of each column's cluster, or _NO_ROW
+    columns: Ints  # the column of each row's cluster
+    chain: Ints  # the keys of the clusters in the chain
     places: Ints  # the column of each key
 
 
@@ -58,7 +61,7 @@ def _follow(
     used: int,
     length: int,
 ) -> tuple[int, int, int]:
-    """Extend and merge the chain for a while, or until the matrix is out of rows."""
+    """Extend the chain and merge, for a fixed number of steps or until the matrix is full."""
     keys, rows, chain = clusters.keys, clusters.rows, clusters.chain
     for _ in range(_STEPS_PER_CALL):
         if alive == 1 or used == len(matrix):
@@ -104,7 +107,7 @@ def _add_row(clusters: _Clusters, matrix: Floats, column: int, alive: int, used:
 
 @kernel
 def _nearest_column(distances: Floats, keys: Ints) -> int:
-    # Non-negative floats sort as their bits do, and minima of integers vectorise.
+    # Non-negative floats have the same order as their bits, and integer minima can use SIMD.
     bits = distances.view(np.int64)
     least = first = np.iinfo(np.int64).max
     for column in range(len(bits)):
@@ -119,14 +122,15 @@ def _nearest_column(distances: Floats, keys: Ints) -> int:
 def _combine(
     clusters: _Clusters, matrix: Floats, average: bool, kept: int, lost: int, alive: int, used: int
 ) -> None:
-    """Turn the distances of `kept` into those of both clusters together."""
+    """Replace the distances of `kept` by those of the merged cluster."""
     row, other_row = matrix[clusters.rows[kept]], matrix[clusters.rows[lost]]
     total = clusters.sizes[kept] + clusters.sizes[lost]
     share, other_share = clusters.sizes[kept] / total, clusters.sizes[lost] / total
     for column in range(alive):
         one, other = row[column], other_row[column]
         mean = share * one + other_share * other
-        # The chain needs a mean to lie above the smaller of two values, even after rounding.
+        # The chain is only correct if the mean of two different distances is above the smaller one.
+        # Rounding could break that, so the mean has a lower limit.
         floor = min(one, other) * (1 + 2.0**-52)
         row[column] = min(max(one, other), max(mean, floor)) if average else max(one, other)
     for index in range(used):
@@ -136,7 +140,7 @@ def _combine(
 
 @kernel
 def _remove(clusters: _Clusters, matrix: Floats, column: int, alive: int, used: int) -> None:
-    """Fill a cluster's row and column with the last ones."""
+    """Remove a cluster by moving the last row and the last column into its place."""
     coordinates, sizes, keys, rows, columns, _, places = clusters
     row, last_row, last = rows[column], used - 1, alive - 1
     if row != last_row:

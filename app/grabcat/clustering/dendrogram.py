@@ -1,4 +1,4 @@
-"""Where the branches at the top of a tree are drawn."""
+"""Laying out and drawing a dendrogram of a tree's last merges."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from grabcat.runtime.chart import ACCENT, Axis, Drawing, Point
 
 
 class Branch(NamedTuple):
-    """One merge: a bar at `height` on two legs. Leaves stand at 0, 1, 2... and height 0."""
+    """One merge, drawn as a bar at `height` on two legs. Leaves are at x = 0, 1, 2 and so on."""
 
     left: float
     left_height: float
@@ -21,12 +21,15 @@ class Branch(NamedTuple):
 class Dendrogram(NamedTuple):
     branches: list[Branch]  # in the order of merging
     leaves: list[int]  # one point of each leaf's cluster, from left to right
-    sizes: list[int]  # the points in each leaf
+    sizes: list[int]  # the number of points in each leaf
 
 
 def dendrogram(tree: Tree, most_leaves: int) -> Dendrogram:
-    """Lay out the last merges. An inversion is drawn level with the merge before it, so that a
-    horizontal line always stands for a cut."""
+    """Lay out the last merges.
+
+    An inversion (a merge that is lower than an earlier one) is drawn at the earlier merge's height.
+    That way, every horizontal line through the drawing is a valid cut.
+    """
     labels = tree.cut(most_leaves)
     count = int(labels.max()) + 1
     ends, heights = tree.last_merges(count - 1)

@@ -18,7 +18,8 @@ class Distinct(NamedTuple):
 
 def distinct_points(points: Array) -> Distinct:
     """The distinct rows of any (n, d) array, in order of first appearance."""
-    values = np.add(points, 0.0, dtype=np.float64)  # turns -0.0 into 0.0, so equal means same bits
+    # Adding 0.0 turns -0.0 into 0.0, so that equal values have equal bits.
+    values = np.add(points, 0.0, dtype=np.float64)
     table = np.full(1 << (2 * len(values)).bit_length(), -1, np.int32)
     inverse = np.empty(len(values), np.int32)
     firsts = np.empty(len(values), np.int32)
@@ -28,7 +29,7 @@ def distinct_points(points: Array) -> Distinct:
 
 @kernel
 def _number_rows(bits: Array, table: Ints, inverse: Ints, firsts: Ints) -> int:
-    """Number rows through an open-addressing hash table; return how many differ."""
+    """Number the distinct rows with an open-addressing hash table, and return their count."""
     count = 0
     for row in range(len(bits)):
         code = np.uint64(0)
@@ -53,9 +54,10 @@ def _number_rows(bits: Array, table: Ints, inverse: Ints, firsts: Ints) -> int:
 
 
 def distinct_colours(colours: Pixels) -> Distinct:
-    """The distinct rows of an (n, 3) uint8 array, several times faster than `distinct_points`.
+    """Find the distinct rows of an (n, 3) uint8 array, several times faster than `distinct_points`.
 
-    One bit stands for each of the 2^24 colours, and a colour's row is the count of bits before it.
+    A bit set has one bit for each of the 2^24 colours. A colour's row in the result is the number
+    of set bits before its own.
     """
     halves = spans(len(colours), 200_000, most_spans=2)
     inverse = np.empty(len(colours), np.uint32)
@@ -91,7 +93,7 @@ def _bit_count(word: np.uint64) -> np.uint64:
 
 @kernel
 def _list_colours(present: Array, before: Array) -> Floats:
-    """Return the colours in order, and note how many come before each word that has any."""
+    """Return the colours in order. Fill `before` with the count of colours before each word."""
     count = np.uint64(0)
     for index in range(len(present)):
         count += _bit_count(present[index])
@@ -111,7 +113,7 @@ def _list_colours(present: Array, before: Array) -> Floats:
 
 @kernel
 def _rank(codes: Array, present: Array, before: Array, colours: int) -> Ints:
-    """Replace each code by its colour's row, and count the rows."""
+    """Replace each colour code by its row number, and return how often each colour occurs."""
     counts = np.zeros(colours, np.int32)
     for index in range(len(codes)):
         word = codes[index] >> np.uint32(6)

@@ -1,4 +1,4 @@
-"""J for each k, and the kink in that curve."""
+"""The elbow method: plot J against k, and choose the k at which the curve bends."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,10 +13,10 @@ from grabcat.runtime.arrays import Floats
 def runs_up_to(
     points: Floats, weights: Floats, most_k: int, max_iter: int
 ) -> Iterator[tuple[Floats, KMeansRun]]:
-    """A good start and its run for each k from 1, on distinct `points`.
+    """Yield the starting centres and the run for each k from 1. The `points` must be distinct.
 
-    Each is the better of a k-means++ start and the run before with one centre more, so J falls
-    as k grows and an unlucky start cannot fake a kink.
+    Two starts are tried: k-means++, and the previous run's centres plus one more. The better one is
+    kept. So J always falls as k grows, and an unlucky start cannot make a false elbow.
     """
     rng = np.random.default_rng(0)
     grown: list[Floats] = []
@@ -30,6 +30,6 @@ def runs_up_to(
 
 
 def elbow(inertias: Sequence[float]) -> int:
-    """Given J for k = 1, 2..., the k farthest below the straight line from first to last."""
+    """Given J for k = 1, 2..., return the k farthest below the line from the first to the last."""
     chord = np.linspace(inertias[0], inertias[-1], len(inertias))
     return int((chord - inertias).argmax()) + 1

@@ -1,7 +1,7 @@
-"""Merging only clusters that an edge joins.
+"""Hierarchical clustering in which two clusters may merge only if a graph edge joins them.
 
-Centroid and Ward linkage measure whole clusters as usual. Single, average and complete linkage take
-the least, mean or greatest length of the edges between two clusters.
+Centroid and Ward linkage measure whole clusters as usual. Single, average and complete linkage use
+the minimum, mean or maximum length of the edges between two clusters.
 """
 
 from typing import NamedTuple
@@ -23,15 +23,15 @@ _END = -1
 
 
 class _Graph(NamedTuple):
-    # By slot:
+    # These have one entry for each slot. A slot holds a cluster, which starts as one point.
     points: Floats
     sizes: Floats  # 0 once merged into another slot
     keys: Ints
     parents: Ints  # union-find, from a point to its cluster's slot
     heads: Ints  # first link of the cluster's list
     tails: Ints
-    seen: Ints  # scratch: the link by which the current look reached this cluster
-    # By link, one for each direction of each edge:
+    seen: Ints  # scratch for `_tidy`: the link that it has already found to this cluster
+    # These have one entry for each link. Every edge has two links, one in each direction.
     nexts: Ints
     targets: Ints
     lengths: Floats
@@ -39,9 +39,9 @@ class _Graph(NamedTuple):
 
 
 def graph_merges(points: Floats, edges: Ints, linkage: str) -> tuple[Merges, int]:
-    """The merges, and how many clusters remain once touching identical points are merged.
+    """Return the merges, and the number of clusters after identical neighbours have merged.
 
-    Parts that no edge joins merge last, by their centroids.
+    Parts of the graph that no edge joins are merged last, by their centroids.
     """
     count, rule = len(points), _RULES[linkage]
     keys, parents = np.tile(np.arange(count), (2, 1))
@@ -104,7 +104,7 @@ def _absorb(graph: _Graph, slot: int, other: int) -> None:
 
 @kernel
 def _tidy(graph: _Graph, slot: int, rule: int) -> None:
-    """Leave one link to each neighbouring cluster."""
+    """Combine a cluster's duplicate links, so that it has one link to each neighbour."""
     lengths, counts, nexts = graph.lengths, graph.counts, graph.nexts
     link, last = graph.heads[slot], _END
     graph.heads[slot] = _END

@@ -27,12 +27,12 @@ def hac(
 ) -> Tree:
     """Merge the two nearest clusters of (n, d) `points` until one is left, and return the tree.
 
-    Identical points merge first. After that, ties go to the pair of clusters whose first points
-    come first in `points`: the earlier of the two decides, then the later. Under single linkage
-    the two points that touch stand in for the first points.
+    Identical points merge first. Other ties are broken by the index of each cluster's first point:
+    the pair with the lowest index wins, and if two pairs share it, the other index decides. Single
+    linkage uses the indices of the two nearest points instead.
 
-    `neighbors`, an (m, 2) array of indices into `points`, lets only clusters that one of its pairs
-    joins merge; disconnected parts join last.
+    `neighbors` is an (m, 2) array of indices into `points`. With it, two clusters may merge only if
+    one of these pairs joins them. Disconnected parts merge last.
     """
     if linkage not in LINKAGES:
         raise InputError(f"linkage must be one of {', '.join(LINKAGES)}, not {linkage!r}.")

@@ -9,7 +9,11 @@ from grabcat.runtime.arrays import Floats, Ints
 
 
 class History(NamedTuple):
-    """Step 0 places the centres, odd steps assign and even steps update. The last one assigns."""
+    """Every step of a run.
+
+    Step 0 places the centres. Odd steps assign points and even steps update the centres. The last
+    step is always an assignment.
+    """
 
     centers: Floats  # (steps, k, d)
     inertia: Floats  # (steps - 1,) J after each step but the first
@@ -21,7 +25,7 @@ class History(NamedTuple):
         return len(self.labels) - 1
 
     def reordered(self, order: Ints) -> "History":
-        """The same run, with cluster `order[j]` now called j."""
+        """Return the same run with cluster `order[j]` renumbered as j."""
         names = np.argsort(order).astype(self.labels.dtype)
         return self._replace(centers=self.centers[:, order], labels=names.take(self.labels))
 
@@ -35,7 +39,8 @@ def record(points: Floats, weights: Floats, start: Floats, max_iter: int) -> His
     while True:
         lloyd.assign()
         labels.append(lloyd.labels.astype(label_type))
-        # `assign` counts a point twice if it moves again to fill an empty cluster.
+        # `assign`'s own count is not used: it counts a point twice if the point moves again to fill
+        # an empty cluster.
         moved.append((weights[labels[-1] != labels[-2]] if len(labels) > 1 else weights).sum())
         centers.append(lloyd.centers)
         inertia.append(lloyd.inertia())

@@ -1,7 +1,8 @@
-"""A k-d tree (Bentley, 1975) that finds each cluster's nearest while they move and merge.
+"""A k-d tree (Bentley, 1975) for finding nearest neighbours among clusters that move and merge.
 
-The tree is a complete binary tree in arrays: node 1 is the root, node i has children 2i and 2i+1,
-and each leaf holds a run of slots. A slot's `key` breaks ties, lowest first.
+It is a complete binary tree stored in arrays: node 1 is the root, and node i has children 2i and
+2i+1. Each cluster is stored in a slot, and each leaf holds a range of slots. In a tie, the slot
+with the lowest key wins.
 """
 
 from typing import NamedTuple
@@ -18,20 +19,20 @@ STACK_SIZE = 64
 
 class KdTree(NamedTuple):
     points: Floats  # (slots, d)
-    sizes: Floats  # (slots,) 0 once a slot is vacated
+    sizes: Floats  # (slots,) 0 once the cluster has merged into another
     keys: Ints  # (slots,)
-    groups: Ints  # (slots,) a search passes over the slots of its own group
+    groups: Ints  # (slots,) a search skips the slots in its own group
     leaves: Ints  # (slots,) the leaf of each slot
     starts: Ints  # (nodes,) first slot
     stops: Ints  # (nodes,) one past the last slot
-    lows: Floats  # (nodes, d) corners of a box round the node's points
+    lows: Floats  # (nodes, d) corners of the bounding box of the node's points
     highs: Floats
     least_sizes: Floats  # (nodes,) no cluster in the node is smaller
     node_groups: Ints  # (nodes,) the group of all the node's slots, or MIXED
 
 
 def build_tree(points: Floats, sizes: Floats, keys: Ints, leaf_size: int = LEAF_SIZE) -> KdTree:
-    """Index copies of the arrays, with each slot in a group of its own."""
+    """Build a tree on copies of the arrays. Each slot starts in its own group."""
     slots, axes = points.shape
     nodes = 2 << ((slots - 1) // leaf_size).bit_length()
     tree = KdTree(
@@ -77,9 +78,9 @@ def _split_nodes(tree: KdTree) -> None:
 def _partition(
     points: Floats, sizes: Floats, keys: Ints, axis: int, first: int, last: int, middle: int
 ) -> None:
-    """Quickselect: reorder slots so that none before `middle` lies past it along `axis`."""
+    """Reorder the slots by quickselect, so that those before `middle` are lowest on `axis`."""
     while first < last:
-        # A scattered pivot, because pixels arrive in patterns that defeat a fixed one.
+        # The pivot is pseudo-random, because patterns in pixels can make a fixed pivot very slow.
         pivot = points[first + (first * 7919 + last * 104729) % (last - first + 1), axis]
         left, right = first, last
         while left <= right:
@@ -105,7 +106,7 @@ def _partition(
 
 @kernel
 def cover(tree: KdTree, slot: int) -> None:
-    """Widen the boxes above `slot` after its point has moved."""
+    """Enlarge the bounding boxes that hold `slot`, after its point has moved."""
     node = tree.leaves[slot]
     while node:
         for axis in range(tree.points.shape[1]):
@@ -130,18 +131,19 @@ def note_groups(tree: KdTree) -> None:
 
 @kernel
 def ward_factor(size: float, other: float) -> float:
-    """What turns a squared distance between centroids into Ward's, as SciPy scales it."""
+    """The factor from squared centroid distance to squared Ward distance, as SciPy defines it."""
     return 2 * size * other / (size + other)
 
 
 @kernel
 def nearest(tree: KdTree, slot: int, ward: bool, limit: float, stack: Ints) -> tuple[float, int]:
-    """The squared distance and slot of the nearest cluster in another group.
+    """Return the squared distance and the slot of the nearest cluster in another group.
 
-    If none lies within `limit`, returns (`limit`, -1). `stack` is scratch of STACK_SIZE.
+    If there is none within `limit`, return (`limit`, -1). `stack` is a scratch array of length
+    STACK_SIZE.
     """
     points, sizes, keys, groups, leaves, starts, stops, lows, highs, least_sizes, node_groups = tree
-    # Unsigned indices spare each access a check for counting from the end.
+    # With unsigned indices, Numba leaves out its check for negative indices.
     me, axes = np.uint64(slot), np.uint64(points.shape[1])
     size, group = sizes[me], groups[me]
     best, found = limit, -1

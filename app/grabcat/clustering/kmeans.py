@@ -89,7 +89,7 @@ def converge(lloyd: Lloyd, max_iter: int) -> KMeansRun:
 
 
 def _expand(labels: Ints, inverse: Ints) -> Ints:
-    """`labels[inverse]`, in pieces that stay in the processor's cache."""
+    """Compute `labels[inverse]` in pieces that are small enough for the processor's cache."""
     expanded = np.empty(len(inverse), labels.dtype)
     parts = [slice(*span) for span in spans(len(inverse), 100_000, most_spans=1000)]
     parallel_map(lambda part: labels.take(inverse[part], out=expanded[part], mode="clip"), parts)

@@ -7,7 +7,8 @@ from grabcat.runtime.arrays import Floats, Ints
 from grabcat.runtime.kernels import kernel
 from grabcat.runtime.parallel import parallel_map, spans
 
-# In point-centre-axis products: the work that repays waking a thread, and a point's fixed cost.
+# Work is counted as points × centres × axes. A span needs this much work to be worth a thread, and
+# each point has a fixed cost as well.
 _WORK_PER_SPAN = 4_000_000
 _WORK_PER_POINT = 100
 
@@ -21,10 +22,11 @@ class Lloyd:
         self._start_from(centers)
 
     def assign(self) -> int:
-        """Give each point to its nearest centre; return how many changed cluster.
+        """Assign each point to its nearest centre, and return how many changed cluster.
 
-        A centre left without points moves onto the point that is worst served. If every point
-        already sits on a centre, there are fewer distinct points than centres, and it is dropped.
+        The centre of an empty cluster moves to the point that is farthest from its own centre. If
+        every point is exactly on a centre, there are too few distinct points, and the empty
+        clusters are dropped.
         """
         moved = self._reassign()
         while not (occupied := self._totals[:-1, -1] > 0).all():
@@ -50,7 +52,7 @@ class Lloyd:
     def _start_from(self, centers: Floats) -> None:
         k, axes = centers.shape
         self.centers: Floats = np.array(centers, np.float64)
-        # Points begin in a spare cluster k, so the first assignment is no special case.
+        # All points start in an extra cluster k, so the first assignment needs no special code.
         self.labels = np.full(len(self._points), k, np.uint32)
         self._expiry = np.zeros(len(self._points))
         self._drift = np.zeros(k + 1)
@@ -85,7 +87,7 @@ class Lloyd:
 
 
 def nearest_centers(points: Floats, centers: Floats) -> Ints:
-    """Each point's nearest centre. Unlike `Lloyd.assign`, this never moves a centre."""
+    """Return each point's nearest centre. Unlike `Lloyd.assign`, this never moves a centre."""
     lloyd = Lloyd(points, np.ones(len(points)), centers)
     lloyd._reassign()
     return lloyd.labels
@@ -93,7 +95,10 @@ def nearest_centers(points: Floats, centers: Floats) -> Ints:
 
 @kernel
 def _add_drift(old: Floats, new: Floats, drift: Floats) -> None:
-    """A margin shrinks by at most its own centre's step plus the longest step of another."""
+    """Add to each cluster's `drift` the most by which its points' margins can have shrunk.
+
+    That is the distance that its own centre moved, plus the longest move of any other centre.
+    """
     steps = np.zeros(len(old))
     longest = runner_up = 0.0
     for center in range(len(old)):
@@ -104,5 +109,5 @@ def _add_drift(old: Floats, new: Floats, drift: Floats) -> None:
         longest = max(longest, steps[center])
     for center in range(len(old)):
         other = runner_up if steps[center] == longest else longest
-        # Rounded up, so that a step too small to change a large sum still counts.
+        # Round up, so that a tiny move is not lost when it is added to a large sum.
         drift[center] = (drift[center] + steps[center] + other) * (1 + 1e-15)

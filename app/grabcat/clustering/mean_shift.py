@@ -1,7 +1,7 @@
 """Mean shift with a flat kernel (Fukunaga and Hostetler, 1975; Comaniciu and Meer, 2002).
 
-The choices that the papers leave open are scikit-learn's: where windows start, when they stop, and
-which of two nearby modes stays.
+The papers leave some choices open: where windows start, when they stop, and which of two nearby
+modes is kept. We make the same choices as scikit-learn.
 """
 
 from dataclasses import dataclass
@@ -18,8 +18,8 @@ from grabcat.runtime.kernels import kernel, summing_kernel
 from grabcat.runtime.parallel import parallel_map, spans
 
 MOST_SHIFTS = 301
-SETTLED = 1e-3  # a window that moves by less than this share of the bandwidth has arrived
-_LEAF_SIZE = 128  # scanning this many points as vectors costs about as much as a few boxes
+SETTLED = 1e-3  # a window stops when it moves less than this share of the bandwidth
+_LEAF_SIZE = 128  # with SIMD, scanning this many points costs about as much as testing a few boxes
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class MeanShiftFit:
 
 
 def mean_shift(points: ArrayLike, bandwidth: float) -> MeanShiftFit:
-    """Find the densest places of (n, d) `points`, by windows whose radius is `bandwidth`."""
+    """Cluster (n, d) `points` around their density peaks. `bandwidth` is the windows' radius."""
     distinct, weights, inverse = distinct_points(checked_points(points))
     centers = Windows(distinct, weights, checked_length(bandwidth, "bandwidth")).modes()
     return MeanShiftFit(nearest_centers(distinct, centers).view(np.int32)[inverse], centers)
@@ -49,14 +49,17 @@ class Windows:
         self._sums = _node_sums(self._tree, self._columns)
 
     def starts(self) -> Floats:
-        """The corners of a grid that are nearest to some point. With many dimensions they may all
-        be out of reach of the points, and then the points themselves are used."""
+        """Return the places where windows start: the grid nodes that are nearest to some point.
+
+        The grid's spacing is the bandwidth. The points themselves are used if the grid would save
+        no work, or if no node has a point within reach, which can happen in many dimensions.
+        """
         corners = distinct_points(np.round(self._points / self._bandwidth)).points
         if len(corners) < self._count:
-            # scikit-learn works these out in float32, which can matter for whole-numbered data.
+            # scikit-learn computes these in float32, which can change the result for integer data.
             with np.errstate(over="ignore"):
                 seeds = (corners.astype(np.float32) * np.float32(self._bandwidth)).astype(float)
-            # Far from the origin, float32 would move them out of reach.
+            # Far from the origin float32 is too coarse, so the exact places are used there.
             exact = corners * self._bandwidth
             seeds = np.where(np.abs(seeds - exact) < self._bandwidth / 1000, seeds, exact)
             if (reaches := self.shifted(seeds, 1)[1] > 0).any():
@@ -64,7 +67,7 @@ class Windows:
         return self._points
 
     def shifted(self, windows: Floats, most_shifts: int) -> tuple[Floats, Floats]:
-        """Where the windows are after so many shifts, and the weight that each last held."""
+        """Shift the windows up to `most_shifts` times. Return their places and their weights."""
         places, held = windows.copy(), np.zeros(len(windows))
 
         def climb(span: tuple[int, int]) -> None:
@@ -133,7 +136,10 @@ def _add_up_window(
     stack: Ints,
     scratch: Floats,
 ) -> None:
-    """Sum the points within a squared distance. A box wholly inside gives its sums at once."""
+    """Sum the points within the squared distance `reach` of `place`, into `totals`.
+
+    A node that lies wholly inside the window adds its stored sums, without visiting its points.
+    """
     totals[:], stack[0], depth = 0, 1, 0
     while depth >= 0:
         node, nearest, farthest = stack[depth], 0.0, 0.0
@@ -183,7 +189,7 @@ def _add_up_leaf(
 
 @kernel
 def _apart(modes: Floats, by_first_axis: Ints, bandwidth: float) -> Mask:
-    """In order, each mode that still stands removes the later ones within the bandwidth of it."""
+    """Choose which modes to keep. Each kept mode removes the later ones within the bandwidth."""
     stands, firsts = np.ones(len(modes), np.bool_), modes[by_first_axis, 0]
     for mode in range(len(modes)):
         if stands[mode]:

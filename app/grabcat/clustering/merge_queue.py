@@ -1,9 +1,9 @@
-"""The queue that finds the nearest pair of clusters without keeping every distance.
+"""A priority queue that finds the nearest pair of clusters without storing every distance.
 
-Each cluster remembers the neighbour that was nearest when it last looked, and a heap orders those
-pairs. Of any two clusters, the one that looked later saw the other, so no pair is nearer than the
-heap's top. If the top's neighbour is unchanged the two merge; otherwise it looks again. This is
-the generic algorithm of Müllner (2011).
+Each cluster stores the nearest neighbour that its last search found, and a heap orders these pairs
+by distance. For any two clusters, the later of their two searches saw the other cluster. So no pair
+is nearer than the one at the top of the heap. If the top cluster's neighbour has not changed, the
+two merge. Otherwise the cluster searches again. This is the generic algorithm of Müllner (2011).
 """
 
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class MergeQueue(NamedTuple):
     slots: Ints
     # By slot:
     neighbours: Ints
-    neighbour_sizes: Floats  # as last seen; any merge changes a cluster's size
+    neighbour_sizes: Floats  # at the last search; a different size now means that it has merged
 
     @classmethod
     def room_for(cls, count: int) -> "MergeQueue":

@@ -1,7 +1,8 @@
-"""The form in which every linkage reports its merges, and the order that breaks ties.
+"""The list of merges that every linkage returns, and the rule that breaks ties.
 
-A cluster is named by one of its points, and a pair of clusters by one integer that sorts by the
-lower name, then the higher. Of equally near pairs, the lowest merges first.
+A cluster is identified by the index of one of its points. A pair of clusters is packed into one
+integer, with the lower index in the upper 32 bits. If several pairs are equally near, the one with
+the lowest integer merges first.
 """
 
 from typing import NamedTuple
@@ -25,12 +26,12 @@ class Merges(NamedTuple):
         return Merges(self.pairs[order], self.heights[order])
 
     def renamed(self, names: Ints) -> "Merges":
-        """The same merges, with point i called `names[i]`; `names` must rise."""
+        """Return the same merges with point i renumbered as `names[i]`. `names` must increase."""
         lower, higher = names[self.ends()].T
         return Merges(lower << 32 | higher, self.heights)
 
     def ends(self) -> Ints:
-        """(merges, 2): the lower and the higher name of each pair."""
+        """Unpack the pairs into a (merges, 2) array, with the lower index first."""
         return np.stack([self.pairs >> 32, self.pairs & 0xFFFFFFFF], axis=1)
 
 
@@ -46,7 +47,7 @@ def precedes(distance: float, pair: int, other_distance: float, other_pair: int)
 
 @kernel
 def root_of(parents: Ints, item: int) -> int:
-    """Union-find: the root above `item`, halving the path on the way."""
+    """Find the root of `item` in a union-find forest, with path halving."""
     while parents[item] != item:
         parents[item] = parents[parents[item]]
         item = parents[item]

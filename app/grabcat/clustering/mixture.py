@@ -13,10 +13,10 @@ from grabcat.runtime.arrays import Array, Floats, Ints
 from grabcat.runtime.kernels import summing_kernel
 from grabcat.runtime.parallel import parallel_map, spans
 
-# Added to each variance, as in scikit-learn, so that a cluster of equal points keeps a width.
+# This is added to each variance, as in scikit-learn, so that no covariance matrix is singular.
 VARIANCE_FLOOR = 1e-6
-_TILE = 256  # points that are worked on together, in the processor's nearest cache
-_NEGLIGIBLE = -37.0  # the log of a share that adding to 1 would round away
+_TILE = 256  # points processed together; few enough to stay in the processor's fastest cache
+_NEGLIGIBLE = -37.0  # e to this power is so small that adding it to 1 changes nothing
 _WORK_PER_SPAN = 1_000_000
 
 
@@ -46,8 +46,8 @@ class Expectation(NamedTuple):
     """What an E step finds."""
 
     log_likelihood: float
-    moments: Floats  # (k, d + 1, d + 1): the weighted products of (x - centre, 1) with itself
-    likeliest: Ints  # (2, n): each point's likeliest Gaussian and the next, if asked for
+    moments: Floats  # (k, d + 1, d + 1): weighted sums of v vᵀ, where v = (x - centre, 1)
+    likeliest: Ints  # (2, n): each point's two likeliest Gaussians, with `with_labels` only
     shares: Floats  # (2, n): their responsibilities
 
 
@@ -84,7 +84,7 @@ def gaussian_mixture(
 def expect(
     columns: Floats, weights: Floats, mixture: Mixture, with_labels: bool = False
 ) -> Expectation:
-    """The E step, on (d, n) points. It also adds up all that the next M step needs."""
+    """Run the E step on (d, n) points. Also sum the moments that the next M step needs."""
     (axes, count), k = columns.shape, len(mixture.weights)
     whitening = np.linalg.inv(np.linalg.cholesky(mixture.covariances))
     log_peaks = np.log(mixture.weights) - axes * np.log(2 * np.pi) / 2
@@ -103,12 +103,12 @@ def expect(
 
 
 def maximize(centers: Floats, moments: Floats, floor: float = VARIANCE_FLOOR) -> Mixture:
-    """The M step. Moments about the old centres lose less to rounding than those about zero."""
+    """Run the M step. The moments are taken about the old centres, to reduce rounding error."""
     sizes = moments[:, -1, -1] + 10 * np.finfo(float).eps
     means = (np.tril(moments) + np.tril(moments, -1).transpose(0, 2, 1)) / sizes[:, None, None]
     steps, products = means[:, -1, :-1], means[:, :-1, :-1]
     covariances = products - steps[:, :, None] * steps[:, None, :]
-    # On a huge scale, rounding would swallow the floor.
+    # With huge values, a fixed floor would be lost in rounding, so it grows with the variance.
     floors = np.maximum(floor, 1e-13 * np.trace(products, axis1=1, axis2=2))
     covariances += floors[:, None, None] * np.eye(centers.shape[1])
     return Mixture(sizes / sizes.sum(), centers + steps, covariances)
@@ -140,7 +140,7 @@ def _expect(
     start: int,
     stop: int,
 ) -> float:
-    """Returns the weighted sum of the log-likelihoods. It fills the moments' lower halves."""
+    """Return the weighted sum of the log-likelihoods, and fill the moments' lower triangles."""
     k, axes = centers.shape
     gaps, scores = np.ones((axes + 1, _TILE)), np.empty((k, _TILE))
     scratch, total = np.empty((2, _TILE)), 0.0
@@ -175,7 +175,7 @@ def _subtract(columns: Floats, first: int, count: int, center: Floats, gaps: Flo
 
 @summing_kernel
 def _lower_by_distance(gaps: Floats, whitening: Floats, scores: Floats, whitened: Floats) -> None:
-    """Take half of the squared Mahalanobis distance from each score."""
+    """Subtract half of the squared Mahalanobis distance from each score."""
     for row in range(len(whitening)):
         for i in range(len(scores)):
             whitened[i] = 0
@@ -189,7 +189,7 @@ def _lower_by_distance(gaps: Floats, whitening: Floats, scores: Floats, whitened
 
 @summing_kernel
 def _to_shares(scores: Floats, weights: Floats, scratch: Floats) -> float:
-    """Turn each point's log-densities into responsibilities; return its log-likelihood, summed."""
+    """Turn log-densities into responsibilities, and return the weighted sum of log-likelihoods."""
     highest, sums, count = scratch[0], scratch[1], len(weights)
     highest[:], sums[:] = -np.inf, 0
     for cluster in range(len(scores)):
@@ -214,7 +214,7 @@ def _to_shares(scores: Floats, weights: Floats, scratch: Floats) -> float:
 
 @summing_kernel
 def _exp(x: float) -> float:
-    """For x up to 0, to 13 digits. Unlike the library's, this compiles to vector instructions."""
+    """Compute e^x for x ≤ 0, to 13 digits. Unlike `np.exp`, this compiles to SIMD instructions."""
     part, power = (x if x > _NEGLIGIBLE else _NEGLIGIBLE) / 128, 1.0
     for term in range(12, 0, -1):  # the Taylor series, by Horner's rule
         power = 1 + power * (part * (1 / term))

@@ -1,4 +1,4 @@
-"""Points as every clustering method takes them: checked, and compared by squared distance."""
+"""Input checks and distance functions that the clustering methods share."""
 
 from numbers import Integral, Real
 from typing import cast
@@ -11,7 +11,7 @@ from grabcat.runtime.errors import InputError
 from grabcat.runtime.kernels import kernel, summing_kernel
 from grabcat.runtime.parallel import parallel_map, spans
 
-# Past this, squared distances overflow a float64.
+# Coordinates are limited so that squared distances cannot overflow a float64.
 LARGEST_COORDINATE = 1e100
 
 

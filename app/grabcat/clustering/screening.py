@@ -1,7 +1,7 @@
-"""A quick float32 estimate of each point's nearest centre, with a bound on how sure it is.
+"""A fast float32 search for each point's nearest centre, with a bound on its rounding error.
 
-Points lie in the columns of a tile, so that each loop over them becomes vector instructions. Four
-centres and four axes are taken at a time, which keeps the arithmetic in registers.
+Each point is a column of a tile, so loops over the points compile to SIMD instructions. Four
+centres and four axes are processed at a time, which keeps the numbers in registers.
 """
 
 from typing import NamedTuple
@@ -19,10 +19,10 @@ Four = tuple[float, float, float, float]
 
 
 class UnitCenters(NamedTuple):
-    """Centres shifted and scaled into the unit ball, where float32's error is known.
+    """Centres that are shifted and scaled into the unit ball, where float32's error is known.
 
-    |x - c|² = |x|² + (|c|² - 2c·x), and only the bracket, the score, differs between centres.
-    Both counts are padded to multiples of four.
+    In |x - c|² = |x|² + (|c|² - 2c·x), only the part in brackets depends on the centre. We call
+    that part the score. The numbers of centres and of axes are padded to multiples of four.
     """
 
     origin: Floats
@@ -33,7 +33,7 @@ class UnitCenters(NamedTuple):
 
 @kernel
 def to_unit_ball(centers: Floats, points: Floats) -> UnitCenters:
-    """The origin takes the precision of `points`, so that they can be shifted in their own."""
+    """Scale the centres. The origin has the points' dtype, so shifting them needs no conversion."""
     count, axes = centers.shape
     origin = np.zeros(axes, points.dtype)
     for center in range(count):
@@ -57,7 +57,7 @@ def to_unit_ball(centers: Floats, points: Floats) -> UnitCenters:
 
 @kernel
 def aligned(length: int) -> Floats:
-    """Zeros that begin on a cache line; a vector that straddles two loads at half the speed."""
+    """Return zeros that start on a cache line. A SIMD load across two lines is half as fast."""
     room = np.zeros(length + 16, np.float32)
     skip = np.int64(-room.ctypes.data % np.uint64(64)) // 4
     return room[skip : skip + length]
@@ -78,15 +78,18 @@ def _add_products(total: float, one: Four, other: Four) -> float:
     return total + one[0] * other[0] + one[1] * other[1] + one[2] * other[2] + one[3] * other[3]
 
 
-# Rows of the scratch space, after four of scores.
+# The first four rows of the scratch array hold scores. These are the offsets of the other rows.
 _BEST, _SECOND, _NEAREST, _LENGTH, _MARGIN = (row * TILE for row in range(4, 9))
 SCRATCH = 9 * TILE
 
 
 @approximate_kernel
 def screen(tile: Floats, factors: Floats, squares: Floats, scratch: Floats) -> tuple[Array, Floats]:
-    """For each column of the flattened (axes, TILE) `tile`, return the nearest centre and a lower
-    bound on how much further the next one is. Unless that is above 0, the centre may be wrong."""
+    """Return the nearest centre and the margin for each column of the flat (axes, TILE) `tile`.
+
+    The margin is a lower bound on how much farther away the second nearest centre is. If it is not
+    above 0, the centre may be wrong.
+    """
     for column in range(TILE):
         scratch[_BEST + column] = scratch[_SECOND + column] = _FAR
         scratch[_LENGTH + column] = 0

@@ -22,14 +22,14 @@ def choose_centers(
 ) -> Floats:
     """Pick k distinct points, or all the distinct points if there are fewer.
 
-    The first is drawn at random. Each later one is drawn from those unlike any picked so far
-    (`random`), drawn by its squared distance to the nearest of them (`k-means++`), or the point
-    for which that distance is largest (`farthest`).
+    The first is drawn at random. `random` draws each later one from the points that differ from all
+    the centres so far. `k-means++` draws it with a probability proportional to its squared distance
+    from the nearest centre. `farthest` takes the point for which that distance is largest.
     """
     parts = [slice(*span) for span in spans(len(points), 20_000)]
     gaps = np.full(len(points), np.inf)
     centers = np.empty((min(k, len(points)), points.shape[1]))
-    # Unless the odds follow the distance, any gap counts as 1.
+    # While this is False, a point's chance depends only on its weight, not on its distance.
     by_distance = False
     odds = [float(weights[part].sum()) for part in parts]
 
@@ -62,7 +62,10 @@ def _odds(weight: float, gap: float, by_distance: bool) -> float:
 def _narrow_gaps(
     points: Floats, weights: Floats, gaps: Floats, center: Floats, by_distance: bool
 ) -> float:
-    """Take a new centre into each point's squared distance to the nearest; sum the odds."""
+    """Update `gaps`, the squared distances to the nearest centre, for a new centre.
+
+    Return the sum of the points' odds of being drawn next.
+    """
     total = 0.0
     for row in range(len(points)):
         gaps[row] = min(gaps[row], squared_distance(points, row, center, 0))
@@ -72,7 +75,7 @@ def _narrow_gaps(
 
 @kernel
 def _draw(weights: Floats, gaps: Floats, by_distance: bool, target: float) -> int:
-    """The row at which the running sum of the odds passes `target`."""
+    """Return the row at which the running sum of the odds passes `target`."""
     chosen = 0
     for row in range(len(gaps)):
         if gaps[row] > 0:

@@ -1,4 +1,4 @@
-"""The silhouette (Rousseeuw, 1987): how much nearer points are to their cluster than the next."""
+"""The silhouette score (Rousseeuw, 1987), which measures how well clusters are separated."""
 
 import numpy as np
 

@@ -17,7 +17,7 @@ from grabcat.runtime.parallel import spans
 
 
 class _Edges(NamedTuple):
-    """The shortest way out of each group, indexed by the group."""
+    """The shortest edge from each group to another group, indexed by the group."""
 
     distances: Floats
     pairs: Ints
@@ -28,7 +28,8 @@ def single_merges(points: Floats) -> Merges:
     count = len(points)
     merges = Merges.room_for(count)
     tree = build_tree(points, np.ones(count), np.arange(count))
-    # A point's way out of its group only gets longer, so the last one found is a lower bound.
+    # As groups grow, a point's distance to the nearest other group can only increase. So the last
+    # distance found is a lower bound, and many searches can be skipped.
     reach = np.zeros(count)
     neighbours = np.full(count, -1, np.int64)
     done = 0

@@ -16,13 +16,13 @@ class Tree:
     def __init__(self, ends: Ints, heights: Floats, most_clusters: int) -> None:
         self._ends = ends  # (n-1, 2): a point from each of the two clusters
         self._heights = heights
-        self.most_clusters = most_clusters  # identical points are never cut apart
+        self.most_clusters = most_clusters  # a cut never separates identical points
 
     def __repr__(self) -> str:
         return f"<Tree of {len(self._ends) + 1:,} points>"
 
     def _repr_svg_(self) -> str:
-        from grabcat.clustering.dendrogram import dendrogram_svg  # which imports this module
+        from grabcat.clustering.dendrogram import dendrogram_svg  # avoids a circular import
 
         return dendrogram_svg(self)
 
@@ -33,7 +33,7 @@ class Tree:
     def cut(self, k: int) -> Ints:
         """Label the points 0 to k-1, in order of first appearance, by undoing the last k-1 merges.
 
-        Heights play no part, because under centroid linkage a later merge can be lower.
+        The cut does not use heights, because with centroid linkage a later merge can be lower.
         """
         k = min(checked_count(k, "k"), self.most_clusters)
         count = len(self._ends) + 1
@@ -42,7 +42,7 @@ class Tree:
         return labels
 
     def last_merges(self, count: int) -> tuple[Ints, Floats]:
-        """For each of the last merges, a point from either side, and its height."""
+        """Return the last `count` merges: a point from each of the two clusters, and the height."""
         first = len(self._ends) - count
         return self._ends[first:], self._heights[first:]
 

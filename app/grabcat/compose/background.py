@@ -1,4 +1,4 @@
-"""What a cut-out is put on, and the one short string that stands for it."""
+"""The kinds of background for a cut-out, and the short strings that name them."""
 
 import re
 from dataclasses import dataclass
@@ -29,7 +29,7 @@ class Background:
 
     @property
     def plain(self) -> str | None:
-        """The colour or BLUR, as drawing takes them. None for a picture, or for no background."""
+        """The colour or BLUR, in the form that `Finish.stage` takes. None for the other kinds."""
         return {"colour": self.value, "blur": BLUR}.get(self.kind)
 
     def __str__(self) -> str:

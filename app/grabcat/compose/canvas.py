@@ -14,12 +14,14 @@ MOST_CANVAS_PIXELS = 48_000_000
 
 _LONGEST_SIDE = 16_000  # WebP allows little more
 _LONGEST_SHAPE = 20
-_LEAST_SIDE = 200  # of a shape, which otherwise grows until its subject keeps its detail
+# A canvas given as a shape has at least this longer side. It grows so that the subject is not
+# shrunk.
+_LEAST_SIDE = 200
 
 
 class Canvas(NamedTuple):
     frame: Size
-    exact: bool  # otherwise `frame` is only its shape and its least size
+    exact: bool  # if False, `frame` gives only the shape and the smallest size
 
     @classmethod
     def parse(cls, text: str) -> "Canvas":
@@ -43,7 +45,7 @@ class Canvas(NamedTuple):
 
 
 def exactly(size: Size) -> str:
-    """The canvas of this size, or the largest of its shape that is allowed."""
+    """Write `size` as a canvas such as "1000x800", scaled down if it is over the limits."""
     scale = min(1, math.sqrt(MOST_CANVAS_PIXELS / size.pixels), _LONGEST_SIDE / max(size))
     return "x".join(str(max(1, int(side * scale))) for side in size)
 

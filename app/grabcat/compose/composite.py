@@ -29,14 +29,14 @@ def composite(
 
 
 def is_colour(background: Picturelike) -> bool:
-    """Text is a file's name if it has an ending, or if there is such a file."""
+    """Whether the background is a colour. Text is a file name if it has a suffix or it exists."""
     if isinstance(background, str):
         return not (Path(background).suffix[1:].isalnum() or Path(background).exists())
     return isinstance(background, tuple | list | np.ndarray) and np.ndim(background) == 1
 
 
 def backdrop(background: Picturelike | None, size: Size) -> Pixels:
-    """A picture, a colour or transparency, filling `size`. The result may be read-only."""
+    """Fill `size` with a picture, a colour or (for None) transparency. It may be read-only."""
     if background is None or is_colour(background):
         colour = checked_colour((0, 0, 0, 0) if background is None else background)
         return np.broadcast_to(np.tile(colour, (size.width, 1)), (*size.shape, len(colour)))
@@ -44,7 +44,7 @@ def backdrop(background: Picturelike | None, size: Size) -> Pixels:
 
 
 def lay_over(top: Pixels, under: Pixels) -> Pixels:
-    """Porter and Duff's "over" (1984). The result has alpha if the picture `under` has."""
+    """Apply Porter and Duff's "over" operator (1984). The result has alpha if `under` has."""
     result = np.empty(under.shape, np.uint8)
 
     def blend_band(rows: slice) -> None:
@@ -57,7 +57,7 @@ def lay_over(top: Pixels, under: Pixels) -> Pixels:
 
 @kernel
 def blend_in_place(top: Pixels, under: Pixels, left: int) -> None:
-    """RGBA `top` over the columns of `under` from `left`. What stays transparent becomes black."""
+    """Blend RGBA `top` over `under`, starting at column `left`. Transparent results are black."""
     see_through = under.shape[2] == 4
     for y in range(top.shape[0]):
         front, back = top[y], under[y, left:]

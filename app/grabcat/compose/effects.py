@@ -1,4 +1,4 @@
-"""Making a cut-out belong in its new scene: its light, shadow, outline and background."""
+"""Effects that fit a cut-out into a new scene: lighting, shadow, outline and background blur."""
 
 from typing import cast
 
@@ -13,13 +13,13 @@ from grabcat.runtime.arrays import Floats, Mask, Pixels
 
 Light = tuple[float, float, float]
 
-SHADOW_MARGIN = 0.15  # of the cut-out's longer side, added all round
+SHADOW_MARGIN = 0.15  # added on every side, as a share of the cut-out's longer side
 _MATCH_STRENGTH = 0.45
 _MOST_WARMTH, _MOST_TINT = 0.25, 0.04  # as logarithms of a gain
 
 
 def light_of(pixels: Pixels) -> Light:
-    """The mean of the brighter pixels, which show the light's colour more than the things' own."""
+    """Estimate the light's colour as the mean of the brighter pixels, which show it best."""
     small = resize_nearest(pixels, Size.of(pixels).within(64)).reshape(-1, pixels.shape[2])
     shown = small[small[:, 3] > 0, :3] if has_alpha(pixels) else small
     if not len(shown):
@@ -30,10 +30,11 @@ def light_of(pixels: Pixels) -> Light:
 
 
 def relit(cutout: Pixels, old: Light, new: Light) -> Pixels:
-    """Move part of the way from one light to the other; all the way would repaint the subject.
+    """Shift the cut-out's colours part of the way from the `old` light to the `new` one.
 
-    Daylight and lamps range from warm to cool. Green or purple is the colour of things in the
-    scene and not of its light, so hardly any of that is taken.
+    A full shift would change the subject's own colours too much. Real lights range from warm to
+    cool. A green or purple tint usually comes from objects in the scene, so very little of it is
+    applied.
     """
     before, after = np.add(old, 20), np.add(new, 20)
     red, green, blue = np.log(after / before)
@@ -46,7 +47,7 @@ def relit(cutout: Pixels, old: Light, new: Light) -> Pixels:
 
 
 def with_shadow(cutout: Pixels) -> Pixels:
-    """The cut-out, with an even margin, over a faint halo and a darker pool at its feet."""
+    """Pad the cut-out on every side, and add a faint shadow around it and a darker one below it."""
     margin = round(max(Size.of(cutout)) * SHADOW_MARGIN)
     padded = np.pad(cutout, ((margin, margin), (margin, margin), (0, 0)))
     size = Size.of(padded)
@@ -57,7 +58,7 @@ def with_shadow(cutout: Pixels) -> Pixels:
     top = small.height * margin / size.height
     lowness = ((np.arange(small.height, dtype=np.float32) - top) / (feet - top)).clip(0, 1)[:, None]
     halo = cv2.warpAffine(shape, np.array([[1, 0, 0], [0, 1, 1.5 * unit]]), small)
-    # What is near the ground darkens it most, and most sharply.
+    # The parts nearest the ground cast the darkest and sharpest shadow.
     contact = cv2.warpAffine(shape * lowness**10, np.array([[1, 0, 0], [0, 1, 0.7 * unit]]), small)
     squash = np.array([[1.15, 0, -0.075 * small.width], [0, 0.3, 0.7 * feet + 1.5 * unit]])
     pool = cv2.warpAffine(shape * lowness**2, squash, small)
@@ -73,9 +74,9 @@ def with_shadow(cutout: Pixels) -> Pixels:
 
 
 def with_outline(cutout: Pixels, rim: int, colour: str) -> Pixels:
-    """The cut-out on a die-cut sticker, `rim` pixels larger all round.
+    """Give the cut-out an outline like a sticker's. The result is `rim` pixels larger on each side.
 
-    The shape is grown well beyond the rim and shrunk back, which bridges its notches.
+    The shape is dilated by more than the rim and then eroded. This closes its narrow gaps.
     """
     padded = np.pad(cutout, ((rim, rim), (rim, rim), (0, 0)))
     size = Size.of(padded)
@@ -100,7 +101,7 @@ def _depths(area: Mask) -> Floats:
 
 
 def _open_air(shape: Mask, smallest: float) -> Mask:
-    """What lies round the shape, and its holes of at least this area."""
+    """Mark the area outside the shape, and its holes of at least `smallest` pixels."""
     outside = np.pad(~shape, 1, constant_values=True).view(np.uint8)
     _, parts, statistics, _ = cv2.connectedComponentsWithStats(outside, connectivity=4)
     is_open = statistics[:, cv2.CC_STAT_AREA] >= smallest
@@ -109,7 +110,7 @@ def _open_air(shape: Mask, smallest: float) -> Mask:
 
 
 def cut_round(picture: Pixels) -> Pixels:
-    """RGBA, transparent outside the ellipse that touches its sides."""
+    """Return RGBA that is transparent outside the ellipse that touches the picture's sides."""
     rgba, size = as_rgba(picture), Size.of(picture)
     across, down = ((np.arange(n, dtype=np.float32) + 0.5) / n * 2 - 1 for n in size)
 
@@ -123,7 +124,7 @@ def cut_round(picture: Pixels) -> Pixels:
 
 
 def blurred_without(pixels: Pixels, cutout: Pixels) -> Pixels:
-    """A small, blurred copy of the photo, in which nothing of the cut-out's colour is spread."""
+    """Return a small, blurred copy of the photo. The subject is left out, so it makes no halo."""
     size = Size.of(pixels).within(1200)
     small, sigma = resize_smoothly(pixels, size), max(1, max(size) / 70)
     reach = 2 * round(max(size) / 150) + 3

@@ -1,4 +1,4 @@
-"""From one photo and its mask to a scene."""
+"""The options for finishing a cut-out, and building a scene from one photo with them."""
 
 from typing import Annotated, Literal, NamedTuple
 
@@ -64,13 +64,13 @@ class Finish(BaseModel):
 
     @property
     def lays_out(self) -> bool:
-        """Whether it does more than cut, even with no background."""
+        """Whether any option is set that changes the picture even when it has no background."""
         return self != Finish(edges=self.edges, frame=self.frame)
 
     def cut(
         self, pixels: Pixels, mask: Mask, brushed: Mask | None = None, refined: Mask | None = None
     ) -> Pixels:
-        """What is `brushed` stays exactly as the mask has it, unless it is also to be `refined`."""
+        """Return the RGBA cut-out. `brushed` pixels keep a hard edge, unless they are `refined`."""
         if self.edges == "hard":
             return composite(pixels, mask)
         cutout = matte(pixels, mask, refined)
@@ -84,7 +84,7 @@ class Finish(BaseModel):
     def stage(
         self, pixels: Pixels, cutout: Pixels, subject: Bounds, background: Pixels | str | None
     ) -> Scene:
-        """`background` is a picture, a colour, BLUR for the photo's own, or None."""
+        """Build the scene. `background` is a picture, a colour, BLUR (the photo's own) or None."""
         photo, box = Size.of(pixels), box_round(cutout[..., 3])
         picture = None if isinstance(background, str | None) else Size.of(background)
         canvas, sprite = self._canvas(photo, picture), cutout[box]
@@ -112,7 +112,7 @@ class Finish(BaseModel):
         return Scene(canvas, background, [layer], self.round)
 
     def largest(self, photo: Size, picture: Size | None) -> Size:
-        """About the most that the scene's full size can be, on a `picture` of that size if any."""
+        """Estimate the scene's largest size. `picture` is the background's size, if it has one."""
         canvas = self._canvas(photo, picture)
         if self.canvas == ROUND_THE_SUBJECT:
             return Size(*(round(side * (1 + 2 * self.outline) / self._filled) for side in photo))
@@ -133,7 +133,7 @@ class Finish(BaseModel):
 
     @property
     def _filled(self) -> float:
-        """The share of a side that lies between its margins."""
+        """The share of the canvas's width or height that is left between the two margins."""
         usual = _CROPPED_MARGIN if self.canvas == ROUND_THE_SUBJECT else _USUAL_MARGIN
         return 1 - 2 * (usual if self.margin is None else self.margin)
 
@@ -148,7 +148,7 @@ class Finish(BaseModel):
 
 
 class Look(NamedTuple):
-    """A kind of picture that takes one choice."""
+    """A named preset of a finish and a background."""
 
     title: str
     finish: Finish

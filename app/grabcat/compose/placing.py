@@ -1,6 +1,7 @@
-"""Where on a canvas a subject goes.
+"""Choosing where a subject goes on a canvas.
 
-The selection's bounds decide that, so that it is the same for a cut-out of any size and softness.
+The place depends on the selection's bounding box and not on the cut-out's. So it does not change
+with the cut-out's resolution or with its soft edges.
 """
 
 from typing import NamedTuple
@@ -15,24 +16,26 @@ from grabcat.runtime.arrays import Mask
 Box = tuple[slice, slice]
 
 _CORNER_SHARE = 0.6
-_NEAR_EDGE = 0.004  # a selection often stops a pixel or two short of where the photo cuts it off
-_CENTRED = 0.02  # soft edges move a cut-out's middle a little
-# Shares of a portrait's height.
+# A subject this near the photo's edge counts as cut off by it. A selection often stops a pixel or
+# two before the edge.
+_NEAR_EDGE = 0.004
+_CENTRED = 0.02  # this near the middle counts as centred, since soft edges shift a cut-out a little
+# The head's height and the space above it, as shares of a portrait's height.
 _HEAD_SHARE, _HEADROOM = 0.54, 0.14
-_SMALLEST_HEAD = 0.12  # of the subject's height
-_NARROWEST_HEAD = 0.26  # of the subject's usual width; a tail or an ear is less
-_HEAD_SHAPE = 1.25  # its height, over its usual width
+_SMALLEST_HEAD = 0.12  # as a share of the subject's height
+_NARROWEST_HEAD = 0.26  # as a share of the subject's median width; a tail or an ear is narrower
+_HEAD_SHAPE = 1.25  # a head's height divided by its median width
 
 
 class Bounds(NamedTuple):
-    """The box round a selection, in shares of its photo's width and height."""
+    """A selection's bounding box, in shares of the photo's width and height."""
 
     left: float
     top: float
     right: float
     bottom: float
-    aspect: float  # the photo's
-    head_middle: float  # across
+    aspect: float  # the photo's width divided by its height
+    head_middle: float  # the x of the head's centre; `chin` is the y of its bottom
     chin: float
 
     @classmethod
@@ -57,11 +60,11 @@ class Bounds(NamedTuple):
 
     @property
     def longer_side(self) -> float:
-        """As a share of the photo's height."""
+        """The box's longer side, as a share of the photo's height."""
         return max(self.tall, self.wide * self.aspect)
 
     def grown(self, rim: float) -> "Bounds":
-        """`rim` is a share of the photo's height."""
+        """Add `rim`, a share of the photo's height, on every side."""
         across = rim / self.aspect
         return self._replace(
             left=self.left - across,
@@ -72,7 +75,10 @@ class Bounds(NamedTuple):
 
 
 def _head_of(shape: Mask) -> tuple[float, float]:
-    """The middle and the foot of the least top part that is as tall for its width as a head is."""
+    """Estimate the x of the head's centre and the y of its chin, as shares of the shape's size.
+
+    The head is taken to be the shortest top part of the shape that has a head's proportions.
+    """
     small = resize_nearest(shape, Size.of(shape).within(200))
     spans = (small.shape[1] - small[:, ::-1].argmax(axis=1) - small.argmax(axis=1)) * small.any(1)
     depths = range(max(1, round(_SMALLEST_HEAD * len(small))), len(small))
@@ -80,7 +86,7 @@ def _head_of(shape: Mask) -> tuple[float, float]:
     narrowest = _NARROWEST_HEAD * np.median(spans)
     heads = (depth for depth, width in widths if narrowest <= width <= depth / _HEAD_SHAPE)
     depth = next(heads, len(small))
-    # Its upper half has no shoulders in it.
+    # Use only the head's upper half, which cannot include the shoulders.
     columns = np.nonzero(small[: depth // 2 + 1])[1]
     middle = (columns.mean() + 0.5) / small.shape[1] if len(columns) else 0.5
     return float(middle), depth / len(small)
@@ -96,9 +102,10 @@ def in_place(box: Box, photo: Size) -> Placement:
 
 
 def fitted(box: Box, photo: Size, subject: Bounds, frame: Size) -> Placement:
-    """Fitted and centred; but where the photo's edge cut the subject off, the canvas's does too.
+    """Fit the subject into the canvas and centre it.
 
-    `box` is round the cut-out, in a copy of the photo of the size `photo`.
+    If the photo's edge cuts the subject off, that side is put against the canvas's edge, so the cut
+    does not show. `box` is the cut-out's bounding box in a copy of the photo of size `photo`.
     """
     cut_across = subject.left < _NEAR_EDGE, subject.right > 1 - _NEAR_EDGE
     cut_down = subject.top < _NEAR_EDGE, subject.bottom > 1 - _NEAR_EDGE
@@ -117,13 +124,13 @@ def fitted(box: Box, photo: Size, subject: Bounds, frame: Size) -> Placement:
 
 
 def centred(box: Box, photo: Size, subject: Bounds, frame: Size, share: float) -> Placement:
-    """As large as fits in this share of the width and of the height."""
+    """Centre the subject, as large as it can be within `share` of the width and the height."""
     scale = share / max(subject.tall, subject.wide * _stretch(subject, frame))
     return _placed(box, photo, subject, frame, scale, 0.5, 0.5)
 
 
 def head_and_shoulders(box: Box, photo: Size, subject: Bounds, frame: Size) -> Placement:
-    """The head in the middle, with room above it. What the photo cut off stays out of sight."""
+    """Centre the head, with space above it. A cut at the photo's top or bottom stays hidden."""
     stretch = _stretch(subject, frame)
     scale = _HEAD_SHARE * min(1, frame.width / frame.height) / (subject.chin - subject.top)
     if subject.bottom > 1 - _NEAR_EDGE:
@@ -132,7 +139,7 @@ def head_and_shoulders(box: Box, photo: Size, subject: Bounds, frame: Size) -> P
     if not top and subject.bottom > 1 - _NEAR_EDGE:
         scale = max(scale, 1 / subject.tall)
     elif subject.bottom <= 1 - _NEAR_EDGE and top:
-        # All of a squat thing is its head, which then sits in the middle.
+        # A short, wide subject counts as all head. It is fitted to the width and centred.
         scale = (
             min(scale, 0.8 / (subject.wide * stretch)) if subject.chin >= subject.bottom else scale
         )
@@ -142,7 +149,7 @@ def head_and_shoulders(box: Box, photo: Size, subject: Bounds, frame: Size) -> P
 
 
 def moved(placement: Placement, zoom: float, shift: tuple[float, float]) -> Placement:
-    """Scaled about the canvas's middle, and then shifted."""
+    """Scale a placement about the middle of the canvas, then shift it."""
     x, y = (
         0.5 + (at - 0.5) * zoom + by
         for at, by in zip((placement.x, placement.y), shift, strict=True)
@@ -151,7 +158,10 @@ def moved(placement: Placement, zoom: float, shift: tuple[float, float]) -> Plac
 
 
 def in_a_corner(placement: Placement, on_the_right: bool) -> Placement:
-    """A fitted cut-out, shrunk so as not to hide the others. Edges that it met, it still meets."""
+    """Shrink a fitted cut-out towards a corner, so that it does not hide the other cut-outs.
+
+    If it touched an edge of the canvas at that corner, it still touches that edge.
+    """
     corner_x = on_the_right if abs(placement.x - 0.5) < _CENTRED else placement.x > 0.5
     corner_y = placement.y > 0.5 - _CENTRED
     return Placement(
@@ -162,14 +172,14 @@ def in_a_corner(placement: Placement, on_the_right: bool) -> Placement:
 
 
 def _stretch(subject: Bounds, frame: Size) -> float:
-    """How many canvases wide the photo is, for each one that it is tall."""
+    """Return the photo's aspect ratio divided by the canvas's."""
     return subject.aspect * frame.height / frame.width
 
 
 def _placed(
     box: Box, photo: Size, subject: Bounds, frame: Size, scale: float, x: float, y: float
 ) -> Placement:
-    """The cut-out, when the photo is `scale` canvases tall and the subject's middle is at x, y."""
+    """Place the cut-out with the subject's centre at (x, y) and the photo `scale` canvases tall."""
     own = in_place(box, photo)
     return _within_limits(
         x + (own.x - subject.left - subject.wide / 2) * scale * _stretch(subject, frame),
@@ -179,6 +189,6 @@ def _placed(
 
 
 def _within_limits(x: float, y: float, height: float) -> Placement:
-    """The soft edge of a speck can be many times its size."""
+    """Clip a placement to its limits. A tiny selection with a wide soft edge can exceed them."""
     x, y = np.clip([x, y], -FARTHEST, 1 + FARTHEST)
     return Placement(x=x, y=y, height=min(height, TALLEST))

@@ -17,7 +17,7 @@ from grabcat.imaging.resize import resize_smoothly
 from grabcat.runtime.arrays import Floats, Pixels
 
 FITTED_SHARE = 0.85
-TALLEST, FARTHEST = 20, 10  # in canvases
+TALLEST, FARTHEST = 20, 10  # limits on a cut-out's height and position, in canvas sizes
 
 
 class Placement(BaseModel):
@@ -40,8 +40,8 @@ class Placement(BaseModel):
 
 @dataclass(frozen=True)
 class Layer:
-    pixels: Pixels  # RGBA, cropped to what shows
-    light: Light  # of the photo that it came from
+    pixels: Pixels  # RGBA, cropped to the visible pixels
+    light: Light  # the light's colour in the photo that it came from
     placement: Placement
 
     def with_effects(self, background: Pixels | str | None) -> Pixels:
@@ -56,10 +56,10 @@ class Scene:
     canvas: Canvas
     background: Pixels | str | None
     layers: Sequence[Layer]  # from the back to the front
-    round: bool = False  # whether the corners are cut away
+    round: bool = False  # whether the picture is cut to an ellipse
 
     def draw(self, longest_side: int | None = None, crop: bool = False) -> Pixels:
-        """At full size no cut-out is shrunk. `crop` keeps only the box round the cut-outs."""
+        """Draw the scene, within `longest_side` if given. `crop` crops it to the cut-outs."""
         size = full_size(self.canvas, [(len(one.pixels), one.placement) for one in self.layers])
         if crop and longest_side:
             cropped = self.draw(crop=True)
@@ -75,13 +75,16 @@ class Scene:
 
 
 def full_size(canvas: Canvas, layers: Sequence[tuple[int, Placement]]) -> Size:
-    """Unless it is exact, that at which layers of these heights in pixels keep their detail."""
+    """Return the size at which to draw a scene. Each layer is (height in pixels, placement).
+
+    An exact canvas keeps its size. Any other grows, up to a limit, until no layer has to be shrunk.
+    """
     frame = canvas.frame
     if canvas.exact:
         return frame
     wanted = max([frame.height, *(height / placement.height for height, placement in layers)])
     tallest = max((height for height, _ in layers), default=0)
-    # A subject made tiny must not call for a boundless canvas.
+    # Limit the size, or a subject that was scaled very small would need a huge canvas.
     most = max(frame.height, math.sqrt(MOST_CANVAS_PIXELS * frame.height / frame.width))
     most = max(most, min(tallest / FITTED_SHARE, 1.6 * most))
     height = round(min(wanted, most))
@@ -89,7 +92,7 @@ def full_size(canvas: Canvas, layers: Sequence[tuple[int, Placement]]) -> Size:
 
 
 def largest_canvas(photo: Size, canvas: Canvas, share: float = FITTED_SHARE) -> Size:
-    """The most that `full_size` gives for any subject of this photo that fills `share` of it."""
+    """Return the largest `full_size` for a subject of this photo filling `share` of the canvas."""
     height = max(photo.height, photo.width * canvas.frame.height / canvas.frame.width)
     return full_size(canvas, [(math.ceil(height), Placement(x=0.5, y=0.5, height=share))])
 
@@ -103,7 +106,7 @@ def _paint(
     canvas: Pixels, sprite: Pixels, placement: Placement, scale: float, covered: Pixels | None
 ) -> None:
     size, extent = Size.of(canvas), np.multiply(Size.of(sprite), scale)
-    if scale < 0.9:  # interpolation alone would skip pixels
+    if scale < 0.9:  # shrink first, because interpolation alone would cause aliasing
         sprite = resize_smoothly(sprite, Size.of(sprite).within(max(1, round(extent.max()))))
     matrix = _to_canvas(Size.of(sprite), extent, placement, size)
     weighted = cv2.cvtColor(sprite, cv2.COLOR_RGBA2mRGBA)
@@ -130,7 +133,7 @@ def _to_canvas(sprite: Size, extent: Floats, placement: Placement, canvas: Size)
     angle = math.radians(placement.rotation)
     turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
     linear = turn * (extent / sprite * [-1 if placement.flip else 1, 1])
-    # Upright and at its own size, a cut-out lands on whole pixels and stays as sharp as it was.
+    # A cut-out that is not tilted or scaled is aligned to whole pixels, so that it stays sharp.
     whole = np.abs(linear - linear.round()).max() * max(sprite) < 1
     linear = linear.round() if whole else linear
     centre = np.multiply([placement.x, placement.y], canvas) - 0.5

@@ -1,1 +1,1 @@
-"""Bytes to upright sRGB pixels and back; resizing; figures and charts."""
+"""Reading and writing pictures as upright sRGB pixels, resizing them, and laying out figures."""

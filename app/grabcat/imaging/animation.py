@@ -12,7 +12,7 @@ from grabcat.runtime.errors import InputError, TooLargeError
 from grabcat.runtime.parallel import parallel_map
 
 MOST_FRAMES = 60
-_MOST_PIXELS = 2_000_000  # in each
+_MOST_PIXELS = 2_000_000  # in each frame
 MEMORY = 2 * MOST_FRAMES * _MOST_PIXELS
 _LAST_FRAME_MS = 2500  # time to see the result before it starts again
 

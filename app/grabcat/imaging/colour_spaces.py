@@ -1,6 +1,6 @@
-"""Colour spaces that are declared by numbers, and converting from them as browsers do.
+"""Converting to sRGB, as browsers do, from colour spaces that a file gives by codes or numbers.
 
-The codes are those of ITU-T H.273, which PNG's cICP chunk and HEIF's nclx box share.
+The codes are those of ITU-T H.273. PNG's cICP chunk and HEIF's nclx box both use them.
 """
 
 from collections.abc import Callable
@@ -52,7 +52,7 @@ def _srgb_curve(values: Floats) -> Floats:
 
 
 def _pq_curve(values: Floats) -> Floats:
-    """SMPTE ST 2084, where 1 is 1,000 cd/m²."""
+    """The PQ curve of SMPTE ST 2084, scaled so that a result of 1 is 1,000 cd/m²."""
     power = values ** (1 / 78.84375)
     return 10 * (np.maximum(power - 0.8359375, 0) / (18.8515625 - 18.6875 * power)) ** (
         16384 / 2610
@@ -60,7 +60,7 @@ def _pq_curve(values: Floats) -> Floats:
 
 
 def _hlg_curve(values: Floats) -> Floats:
-    """ITU-R BT.2100."""
+    """The hybrid log-gamma (HLG) curve of ITU-R BT.2100."""
     bright = (np.exp((values - 0.55991073) / 0.17883277) + 0.28466892) / 12
     return np.where(values <= 0.5, values**2 / 3, bright)
 
@@ -94,7 +94,7 @@ class ColourSpace(NamedTuple):
         primaries = self.primaries
         if self.is_hdr:
             light, primaries = cv2.transform(light, _matrix(primaries, _BT2020)), _BT2020
-            if self.curve is _hlg_curve:  # its system gamma of 1.2, applied to luminance
+            if self.curve is _hlg_curve:  # apply HLG's system gamma of 1.2 to the luminance
                 luminance: Array = cv2.transform(light, _BT2020_LUMINANCE).clip(0)
                 light = light * luminance[..., None] ** 0.2
             light = _tone_mapped(light * np.float32(_HDR_PEAK))
@@ -115,8 +115,12 @@ def are_usable(primaries: Chromaticities) -> bool:
 
 
 def _tone_mapped(light: Floats) -> Floats:
-    """Halve the light up to reference white, then bend along a Bézier curve that meets white at
-    the peak. Each pixel goes by its brightest channel, which keeps its hue."""
+    """Compress HDR light into the range from 0 to 1.
+
+    Light up to reference white is halved. Above that, it follows a Bézier curve that reaches 1 at
+    the HDR peak. A pixel's brightest channel sets the factor for all three, so the hue does not
+    change.
+    """
     along = np.linspace(0, 1, 64)[:, None]
     knee, control, peak = np.array([(1, 0.5), (1.65, 0.825), (_HDR_PEAK, 1)])
     inputs, outputs = (
@@ -128,7 +132,7 @@ def _tone_mapped(light: Floats) -> Floats:
 
 @lru_cache(16)
 def _matrix(source: Chromaticities, target: Chromaticities) -> Floats:
-    """Between linear RGBs, with white carried to white by Bradford's adaptation."""
+    """Return the matrix between two linear RGB spaces, with Bradford white point adaptation."""
 
     def to_cones(primaries: Chromaticities) -> Floats:
         x, y = np.reshape(primaries, (4, 2)).T

@@ -16,14 +16,14 @@ _LEAST_CELL = 110  # wide enough for a caption
 
 
 def sheet_tile(size: Size, count: int) -> Size:
-    """How large each of `count` pictures of this shape can be."""
+    """Return the size at which `count` pictures of this shape fit on one sheet."""
     columns = _columns(size, count)
     scale = _SHEET_SIDE / max(columns * size.width, math.ceil(count / columns) * size.height)
     return size.within(max(1, round(max(size) * scale)))
 
 
 def contact_sheet(captioned: Mapping[str, Picture], legend: str) -> Pixels:
-    """Pictures of one size on white, each over its caption, and the legend under them all."""
+    """Lay out pictures of one size on white, with captions under them and the legend last."""
     pictures = {caption: as_image(picture) for caption, picture in captioned.items()}
     tile = Size(*next(iter(pictures.values())).size)
     columns = _columns(tile, len(pictures))
@@ -47,7 +47,7 @@ def contact_sheet(captioned: Mapping[str, Picture], legend: str) -> Pixels:
 
 def _legend(text: str, width: int) -> Pixels:
     size = max(10, width // 70)
-    # Pillow's own font has no multiplication sign, and its letters average under 0.6 of its size.
+    # Pillow's default font has no ×. Its letters are on average under 0.6 of the font size wide.
     plain = text.replace("×", "x").replace(" = ", "=")
     lines = textwrap.wrap(plain, int(width / size / 0.6), break_on_hyphens=False)
     strip = Image.new("RGB", (width, size * (3 * len(lines) + 2) // 2), "white")
@@ -59,6 +59,6 @@ def _legend(text: str, width: int) -> Pixels:
 
 
 def _columns(tile: Size, count: int) -> int:
-    """Enough to make the sheet about as wide as a screen is, with no needless gaps."""
+    """Choose the number of columns that gives the sheet about a screen's shape, with few gaps."""
     rows = round(math.sqrt(count * tile.width / tile.height / 1.6))
     return math.ceil(count / min(max(rows, 1), math.ceil(count / 2)))

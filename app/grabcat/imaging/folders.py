@@ -14,9 +14,12 @@ _LONGEST_NAME = 255  # in bytes
 def files_under(
     folder: Path, skipped: Path | None = None, _above: frozenset[Path] = frozenset()
 ) -> Iterator[Path]:
-    """At any depth and through links, by name, without hidden files or the `skipped` folder."""
+    """Yield the files at any depth, sorted by name. Links are followed.
+
+    Hidden files and the `skipped` folder are left out.
+    """
     if (real := folder.resolve()) in _above or (_above and real == skipped):
-        return  # a link that leads back up would never end
+        return  # a link to a parent folder would loop for ever
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
@@ -26,7 +29,8 @@ def files_under(
             continue
         if entry.is_dir():
             yield from files_under(Path(entry), skipped, _above | {real})
-        elif entry.is_file() or not Path(entry).exists():  # a broken link is named when it is read
+        # Broken links are included, so that reading them reports the problem.
+        elif entry.is_file() or not Path(entry).exists():
             yield Path(entry)
 
 
@@ -35,7 +39,7 @@ def is_clutter(name: str) -> bool:
 
 
 def file_name(stem: str, ending: str, spare: int = 0) -> str:
-    """The stem is cut, between characters, so that the name fits any file system."""
+    """Join `stem` and `ending`, shortening the stem so that the name fits any file system."""
     room = _LONGEST_NAME - len(ending.encode()) - spare
     while len(stem.encode(errors="replace")) > room:
         stem = stem[: min(len(stem) - 1, room)]
@@ -43,7 +47,7 @@ def file_name(stem: str, ending: str, spare: int = 0) -> str:
 
 
 def unique_names(names: Iterable[PurePath], suffix: str) -> Iterator[PurePath]:
-    """Each with the new suffix. cat.jpg and cat.png must not both become cat.png."""
+    """Give each name the new suffix, and number any that clash, such as cat.jpg and cat.png."""
     copies: Counter[str] = Counter()
     for name in names:
         first = unique = name.with_name(file_name(name.stem, suffix))
@@ -55,12 +59,12 @@ def unique_names(names: Iterable[PurePath], suffix: str) -> Iterator[PurePath]:
 
 
 def _as_compared(name: PurePath) -> str:
-    """Windows ignores case, and a Mac also how an accent is written."""
+    """Normalise a name. Windows ignores case, and macOS also ignores how accents are encoded."""
     return unicodedata.normalize("NFC", str(name)).casefold()
 
 
 def safe_stem(name: str) -> str:
-    """Of a name that a user gave, for a download: letters, numbers and marks of any script."""
+    """Make a user's file name safe for a download, keeping letters and digits of any script."""
     stem = "".join(
         one if unicodedata.category(one)[0] in "LMN" or one in " .()-\u200c\u200d" else "_"
         for one in unicodedata.normalize("NFC", PurePosixPath(name).stem)

@@ -25,20 +25,23 @@ DECODING_ERRORS = (
     OSError, ValueError, SyntaxError, RuntimeError, EOFError, LookupError, TypeError, struct.error
 )  # fmt: skip
 _HEADER_BYTES = 2**18
-_MOST_DPI = 2**16 - 1  # that JPEG can hold
-_PER_INCH = {2: 1, 3: 2.54}  # by EXIF's unit
+_MOST_DPI = 2**16 - 1  # the largest that JPEG can store
+_PER_INCH = {2: 1, 3: 2.54}  # converts EXIF's resolution units (inch, centimetre) to dpi
 _ADOBE_RGB, _UNCALIBRATED = 2, 0xFFFF  # EXIF colour spaces
 
 
 def orientation_of(image: Image.Image) -> object:
-    # Not `exif_transpose`, which also rewrites the other tags and fails on ones that cameras botch.
+    # Avoid `exif_transpose`: it also rewrites the other tags, and fails if a camera wrote bad ones.
     return _exif(image).get(ExifTags.Base.Orientation)
 
 
 def dpi_of(image: Image.Image) -> Dpi | None:
-    """Across and down the upright picture. Ask a TIFF before loading, which turns it."""
+    """Return the upright picture's horizontal and vertical resolution, or None.
+
+    For a TIFF, call this before `load`, because loading rotates it.
+    """
     dpi = image.info.get("dpi")
-    # Where a JPEG states none, Pillow makes one up.
+    # If a JPEG gives no resolution, Pillow invents one.
     made_up = image.format in ("JPEG", "MPO") and image.info.get("jfif_unit") not in (1, 2)
     try:
         if "exif" in image.info and (made_up or not dpi):
@@ -63,12 +66,15 @@ def is_lossy(image: Image.Image) -> bool:
 
 
 def declared_space(image: Image.Image) -> ColourSpace | None:
-    """A colour space that is given by numbers, and outranks any ICC profile. Ask before loading."""
+    """Return the colour space that the file gives by numbers, if it overrides any ICC profile.
+
+    Call this before `load`, because it reads the file's header.
+    """
     profile = image.info.get("icc_profile") or b""
     if image.format == "PNG" and (space := _cicp(_png_chunk(image, b"cICP"))):
         return space
     if profile:
-        # An HDR profile's own curves only stand in for this tag.
+        # In an HDR profile the cicp tag is exact, and the profile's curves are only a fallback.
         space = _cicp(profile.partition(b"cicp\0\0\0\0")[2][:4])
         return space if space and space.is_hdr else None
     if image.format == "PNG":
@@ -94,7 +100,7 @@ def _header(image: Image.Image) -> bytes:
 
 
 def _png_chunk(image: Image.Image, name: bytes) -> bytes:
-    """Pillow passes over the chunks that it does not know."""
+    """Read a chunk from the file's header, because Pillow skips chunks that it does not know."""
     header, start = _header(image), 8
     while (kind := header[start + 4 : start + 8]) not in (b"", b"IDAT"):
         end = start + 8 + int.from_bytes(header[start : start + 4])
@@ -110,7 +116,7 @@ def _cicp(codes: bytes) -> ColourSpace | None:
 
 
 def _png_gamma(info: Mapping[Any, Any]) -> ColourSpace | None:
-    """As Chromium has it: cHRM needs gAMA, and gAMA alone within 5% of 1/2.2 means sRGB."""
+    """Follow Chromium: cHRM counts only with gAMA, and gAMA alone within 5% of 1/2.2 is sRGB."""
     encoding, primaries = info.get("gamma"), tuple(info.get("chromaticity", ()))
     if "srgb" in info or not encoding:
         return None
@@ -120,7 +126,7 @@ def _png_gamma(info: Mapping[Any, Any]) -> ColourSpace | None:
 
 
 def _nclx(image: Image.Image) -> ColourSpace | None:
-    """Here Chromium takes what is unspecified, and the curves of video, for sRGB's."""
+    """Read the nclx box. As in Chromium, unspecified values and video curves count as sRGB."""
     if box := image.info.get("nclx_profile"):
         primaries, transfer = box["color_primaries"], box["transfer_characteristics"]
     elif image.format == "AVIF" and (codes := _header(image).partition(b"colrnclx")[2][:4]):
@@ -134,7 +140,7 @@ def _nclx(image: Image.Image) -> ColourSpace | None:
 
 
 def _exif_space(image: Image.Image) -> ColourSpace | None:
-    """Cameras mark Adobe RGB as uncalibrated, with the index R03 of DCF's option file."""
+    """Detect Adobe RGB. Cameras usually mark it as "uncalibrated" with the DCF index R03."""
     with suppress(*DECODING_ERRORS):
         exif = image.getexif()
         space = exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.ColorSpace)

@@ -19,7 +19,7 @@ IndexedFormat = Literal["png", "gif"]
 
 _LONGEST_GIF_SIDE = 65_535
 _MOST_ALPHA_LEVELS = 15
-_PNG_LEVEL = 4  # the usual 6 takes twice as long, to save a twentieth
+_PNG_LEVEL = 4  # the default of 6 takes twice as long and saves only 5%
 
 
 class Indexed(NamedTuple):
@@ -28,7 +28,7 @@ class Indexed(NamedTuple):
     alpha: Pixels | None = None  # (h, w); with it, k is at most 255
 
     def encode(self, format_name: IndexedFormat, dpi: Dpi | None = None) -> Encoded:
-        """The palette keeps its order. GIF pads it with black to a power of two."""
+        """Encode with the palette in its own order. GIF pads it with black to a power of two."""
         if format_name == "gif" and max(self.indices.shape) > _LONGEST_GIF_SIDE:
             raise InputError(f"GIF holds at most {_LONGEST_GIF_SIDE:,} pixels a side. Use PNG.")
         indices, palette = self.indices, self.palette
@@ -48,7 +48,7 @@ class Indexed(NamedTuple):
         return Encoded(file.getvalue(), f"image/{format_name}")
 
     def psnr(self, original: Pixels) -> float:
-        """The peak signal-to-noise ratio of what is visible, in decibels; infinite if exact."""
+        """Return the visible pixels' peak signal-to-noise ratio in dB, or infinity if exact."""
         errors: list[float] = []
 
         def measure(rows: slice) -> None:
@@ -63,7 +63,11 @@ class Indexed(NamedTuple):
         )
 
     def _with_transparency(self, alpha: Pixels, levels: int) -> tuple[Pixels, Pixels, Pixels]:
-        """The palette is repeated for each fainter opacity, and ends with one clear entry."""
+        """Return indices, a palette and its opacities, with alpha stored in the palette.
+
+        The palette is repeated for each level of opacity, and ends with one fully transparent
+        entry.
+        """
         count, is_soft = len(self.palette), ((alpha > 0) & (alpha < 255)).any()
         levels = levels if is_soft else 1
         steps_down = np.rint((255 - np.arange(256)) * levels / 255).astype(np.uint8).take(alpha)

@@ -13,7 +13,7 @@ _SIDE = 900
 
 
 class InlinePicture(np.ndarray[Any, np.dtype[np.uint8]]):
-    """An ordinary array of pixels. Its parts, and what is computed from it, are plain arrays."""
+    """An array of pixels that a notebook shows as a picture. Its slices and results are plain."""
 
     def __getitem__(self, key: Any) -> Any:
         return np.asarray(self)[key]
@@ -33,7 +33,7 @@ class InlinePicture(np.ndarray[Any, np.dtype[np.uint8]]):
         return encode(resize_smoothly(pixels, Size.of(pixels).within(_SIDE))).content
 
     def _is_picture(self) -> bool:
-        """Reshaping and converting keep an array's class."""
+        """Check the shape and dtype, because `reshape` and `astype` also return this class."""
         return self.dtype == np.uint8 and self.ndim == 3 and self.shape[2] in (3, 4)
 
 

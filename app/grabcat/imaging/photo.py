@@ -1,4 +1,4 @@
-"""A picture together with the cache of what has been worked out from it."""
+"""A picture together with a cache of the values computed from it."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from grabcat.runtime.cache import Cache, Key, Value
 
 SCREEN_SIDE = 1440
 DECODING_BYTES = 11  # for each pixel: Pillow's copy and ours
-FULL_SIZE_BYTES = 14  # for each pixel: its label, a picture and that picture's encoding
+FULL_SIZE_BYTES = 14  # for each pixel: its label, an output picture and that picture's encoded file
 
 
 @dataclass(frozen=True)
@@ -20,23 +20,23 @@ class Photo:
     size: Size
     load: Callable[[], Pixels]
     cache: Cache
-    models: ModelSource = USUAL_MODELS  # for what is worked out by a network
+    models: ModelSource = USUAL_MODELS  # where to find the networks' weights
     loading_bytes: int = DECODING_BYTES  # for each pixel
 
     @classmethod
     def of(cls, pixels: Pixels, models: ModelSource = USUAL_MODELS) -> "Photo":
-        """A photo with a cache of its own."""
+        """Make a photo that has its own cache."""
         return cls(None, Size.of(pixels), lambda: pixels, Cache(), models)
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Pickled, it is its pixels without the cache."""
+        """Pickle the pixels without the cache."""
         return Photo.of, (self.pixels, self.models)
 
     def derived(self, key: Key, compute: Callable[[], Value]) -> Value:
         return self.cache.get((self.name, *key), compute)
 
     def remember(self, pixels: Pixels, preview: Pixels) -> None:
-        """Cache what the caller has at hand already."""
+        """Put the pixels and the preview in the cache, when the caller has them already."""
         self.cache.put((self.name, "pixels"), pixels)
         if preview is not pixels:
             self.cache.put((self.name, "resized", Size.of(preview)), preview)
@@ -45,7 +45,10 @@ class Photo:
         return (self.name, *key) in self.cache
 
     def memory(self, per_pixel: int = 0) -> int:
-        """The bytes needed by work that takes this many for each pixel, after any decoding."""
+        """Estimate the peak memory for work that takes `per_pixel` bytes for each pixel.
+
+        If the photo is not decoded yet and decoding takes more, return that instead.
+        """
         return self.size.pixels * max(per_pixel, 0 if self.has(("pixels",)) else self.loading_bytes)
 
     @property
@@ -59,7 +62,7 @@ class Photo:
 
     @property
     def screen_size(self) -> Size:
-        """The preview's size, or for a small photo a whole multiple, so outlines stay thin."""
+        """The preview's size, or a whole multiple of a small photo's so that outlines are thin."""
         width, height = self.size.within(SCREEN_SIDE)
         zoom = SCREEN_SIDE // max(width, height)
         return Size(width * zoom, height * zoom)

@@ -30,7 +30,7 @@ class Size(NamedTuple):
         return self.height, self.width
 
     def within(self, side: int) -> "Size":
-        """This shape, shrunk if need be to fit a square."""
+        """Shrink this size, keeping its shape, so that neither side is longer than `side`."""
         scale = min(1, side / max(self))
         return Size(max(1, round(self.width * scale)), max(1, round(self.height * scale)))
 
@@ -43,7 +43,7 @@ def has_alpha(pixels: Pixels) -> bool:
 
 
 def is_cut_out(pixels: Pixels) -> bool:
-    """Whether most of its rim is transparent, and not just a corner or a hole."""
+    """Whether most of the picture's border is transparent, and not just a corner or a hole."""
     if not has_alpha(pixels):
         return False
     alpha = pixels[..., 3]
@@ -59,7 +59,7 @@ def as_rgba(pixels: Pixels) -> Pixels:
 
 
 def on_white(pixels: Pixels) -> Pixels:
-    """For palettes and JPEG, which have no room for transparency."""
+    """Blend the picture onto white, for palettes and JPEG, which cannot hold its transparency."""
     if not has_alpha(pixels):
         return pixels
     sheet, picture = Image.new("RGB", Size.of(pixels), "white"), Image.fromarray(pixels)
@@ -72,6 +72,6 @@ def hex_colour(colour: Pixels | tuple[int, int, int]) -> str:
 
 
 def in_bands(size: Size, work: Callable[[slice], object], least_rows: int = 1) -> None:
-    """Call `work` on each band of rows, on all cores, so that no step needs full-size scratch."""
+    """Call `work` on each band of rows, in parallel. Small bands keep temporary arrays small."""
     rows = max(least_rows, _PIXELS_PER_BAND // size.width)
     parallel_map(work, [slice(*span) for span in spans(size.height, rows, size.height)])

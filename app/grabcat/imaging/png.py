@@ -1,4 +1,4 @@
-"""Full-colour PNG, about six times as fast as Pillow writes it and a tenth larger.
+"""A full-colour PNG writer. It is about six times as fast as Pillow, with files a tenth larger.
 
 Pillow tries every filter on every row and offers no way to choose one.
 """
@@ -17,14 +17,14 @@ from grabcat.runtime.cancel import check_cancelled
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _RGB, _RGBA = 2, 6
-_UP = 2  # the filter that stores each byte less the one above it
+_UP = 2  # the PNG filter that stores each byte minus the byte above it
 _BAND_BYTES = 2**19
 _SRGB = b"sRGB", b"\0"
 _INCH, _METRES = 0.0254, 1
 
 
 def srgb_chunk() -> PngInfo:
-    """For the PNGs that Pillow writes."""
+    """Return the chunk that marks a PNG as sRGB, for the PNGs that Pillow writes."""
     chunks = PngInfo()
     chunks.add(*_SRGB)
     return chunks

@@ -1,4 +1,4 @@
-"""Reading image files as people have them."""
+"""Reading image files in the common formats, with clear errors for those that are damaged."""
 
 import io
 import os
@@ -60,12 +60,12 @@ def read_image(path: Source) -> Pixels:
 
 @cache
 def image_suffixes() -> set[str]:
-    names = (*FORMATS, "MPO")  # the JPEG reader opens those
+    names = (*FORMATS, "MPO")  # MPO files are opened by the JPEG reader
     return {suffix for suffix, name in Image.registered_extensions().items() if name in names}
 
 
 def read_own_file(file: IO[bytes]) -> Pixels:
-    """A PNG that GrabCat wrote, which may be larger than an upload."""
+    """Read a PNG that GrabCat wrote. The size limits for uploads do not apply to it."""
     try:
         with Image.open(file, formats=["PNG"]) as image:
             image.load()
@@ -75,7 +75,7 @@ def read_own_file(file: IO[bytes]) -> Pixels:
 
 
 def opened(source: Source) -> IO[bytes]:
-    """A path's or a file's content, which can be read again even if it came through a pipe."""
+    """Read a path or a file into memory, so that it can be read twice even if it is a pipe."""
     try:
         if not isinstance(source, str | os.PathLike):
             if source.seekable():
@@ -92,7 +92,7 @@ def opened(source: Source) -> IO[bytes]:
 
 
 def decode(file: IO[bytes], stored: bool = False) -> Decoded:
-    """What is `stored` has been let in once, and is read as far as it goes."""
+    """Decode a file. A `stored` file was accepted earlier, so its ending is not checked again."""
     image = open_image(file)
     if not stored and (
         _ends_inside_a_box(file) if image.format == "HEIF" else _ends_in_padding(file, image.format)
@@ -102,7 +102,7 @@ def decode(file: IO[bytes], stored: bool = False) -> Decoded:
 
 
 def checked_picture(image: Picturelike, name: str = "image") -> Pixels:
-    """From any form in which Python takes a picture. A grey (h, w) array gains three channels."""
+    """Convert a path, file, PIL image or array to pixels. A grey array becomes RGB."""
     if isinstance(image, Image.Image):
         return _decode_image(image).pixels
     if is_source(image):
@@ -139,7 +139,7 @@ def _decode_image(image: Image.Image) -> Decoded:
 
 
 def open_image(file: IO[bytes]) -> ImageFile.ImageFile:
-    """Read only the header, and refuse what is no picture or past the limits."""
+    """Read only the header. Raise an error if the file is not a picture or is over the limits."""
     length = file.seek(0, os.SEEK_END)
     if length == 0:
         raise ImageError("The file is empty. Save or download it again.")
@@ -161,26 +161,26 @@ def open_image(file: IO[bytes]) -> ImageFile.ImageFile:
 
 
 def pixel_count(file: IO[bytes]) -> int:
-    """From the header, for reserving memory before decoding."""
+    """Read the pixel count from the header, so that memory can be reserved before decoding."""
     return Size(*open_image(file).size).pixels
 
 
 def upright_size(image: Image.Image) -> Size:
     """The size that `decode` would give, from the header alone."""
     size = Size(*image.size)
-    # Pillow turns a TIFF itself, and gives its size as turned.
+    # Pillow rotates a TIFF itself, and already reports the rotated size.
     on_its_side = image.format != "TIFF" and orientation_of(image) in ON_ITS_SIDE
     return Size(*size.shape) if on_its_side else size
 
 
 def check_whole(content: bytes) -> None:
-    """Refuse a file that is cut short. One that ends as its format does needs no decoding."""
+    """Raise an error if the file is cut short. It is decoded only if it lacks its end marker."""
     if not content.endswith(_ENDINGS.get(open_image(io.BytesIO(content)).format, ())):
         decode(io.BytesIO(content))
 
 
 def _unopened(format_name: str, file: IO[bytes]) -> ImageError:
-    """`Image.open` hides whether a file is damaged, or only of a kind that Pillow cannot read."""
+    """Return the right error: `Image.open` does not say if a file is damaged or unsupported."""
     file.seek(0)
     try:
         Image.OPEN[format_name][0](file, "")
@@ -194,7 +194,7 @@ def _unopened(format_name: str, file: IO[bytes]) -> ImageError:
 
 
 def _ends_in_padding(file: IO[bytes], format_name: str | None) -> bool:
-    """Some downloaders fill the part that has not arrived with zeros, which still decode."""
+    """Detect an unfinished download that was padded with zeros, which would still decode."""
     file.seek(max(file.seek(0, os.SEEK_END) - _PADDING_BYTES, 0))
     if format_name not in _ENDINGS or any(file.read()):
         return False
@@ -204,7 +204,7 @@ def _ends_in_padding(file: IO[bytes], format_name: str | None) -> bool:
 
 
 def _ends_inside_a_box(file: IO[bytes]) -> bool:
-    """libheif fills in the missing part of a file that is cut short."""
+    """Detect a HEIF file that is cut short. libheif would fill in the rest without an error."""
     length, start = file.seek(0, os.SEEK_END), 0
     while start + 8 <= length:
         file.seek(start)
@@ -230,7 +230,7 @@ def _damaged(format_name: str | None) -> ImageError:
 
 
 def _frame_notices(image: Image.Image) -> list[str]:
-    # A phone JPEG's second frame is a depth or gain map, not a picture that anyone misses.
+    # A phone JPEG's second frame is a depth map or a gain map, so it needs no notice.
     if image.format == "MPO" or not getattr(image, "is_animated", False):
         return []
     if image.format == "TIFF":
@@ -239,8 +239,8 @@ def _frame_notices(image: Image.Image) -> list[str]:
 
 
 def _rescale_colour_key(image: Image.Image) -> None:
-    """Pillow scales a PNG's samples to 8 bits, but not the one value that marks transparency."""
-    tiles = getattr(image, "tile", None)  # none once it is loaded
+    """Scale a PNG's transparent colour to 8 bits. Pillow scales the samples, but not this value."""
+    tiles = getattr(image, "tile", None)  # empty once the image is loaded
     if image.format != "PNG" or "transparency" not in image.info or not tiles:
         return
     key, packing = image.info["transparency"], tiles[0].args

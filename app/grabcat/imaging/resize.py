@@ -26,26 +26,26 @@ def resize_bicubic(pixels: Pixels, size: Size) -> Pixels:
 
 
 def resize_smoothly(pixels: Pixels, size: Size) -> Pixels:
-    """A quicker resize, for showing."""
+    """Resize for display, faster than `resize_bicubic`."""
     if has_alpha(pixels) or Size.of(pixels) == size:
-        return resize_bicubic(pixels, size)  # it weighs colours by their alpha
+        return resize_bicubic(pixels, size)  # it weights colours by their alpha
     while pixels.shape[1] >= 2 * size.width and pixels.shape[0] >= 2 * size.height:
         # OpenCV halves far faster than it shrinks by any other factor.
         half = Size(pixels.shape[1] // 2, pixels.shape[0] // 2)
         even = pixels[: 2 * half.height, : 2 * half.width]
         pixels = cast(Pixels, cv2.resize(even, half, interpolation=cv2.INTER_AREA))
-    # What is left to shrink is under a half, where interpolating hardly aliases.
+    # The remaining factor is less than 2, so interpolation causes little aliasing.
     method = cv2.INTER_LINEAR if size.width < pixels.shape[1] else cv2.INTER_CUBIC
     return cast(Pixels, cv2.resize(pixels, size, interpolation=method))
 
 
 def nearest_indices(source: int, target: int) -> Ints:
-    """For each of `target` pixels along an axis, the one of `source` pixels under its centre."""
+    """For each of `target` pixels along an axis, return the source pixel under its centre."""
     return (2 * np.arange(target) + 1) * source // (2 * target)
 
 
 def block_starts(source: int, target: int) -> Ints:
-    """Where the `target` pixels under each of `source` begin, and where the last ones end."""
+    """Return the first target pixel of each source pixel along an axis, followed by `target`."""
     return np.searchsorted(nearest_indices(source, target), np.arange(source + 1))
 
 

@@ -1,4 +1,4 @@
-"""Weighted averages of what lies round each pixel, kept at a quarter of the size."""
+"""Blurring, and weighted local means that are computed at a quarter of the size."""
 
 import cv2
 import numpy as np
@@ -18,8 +18,11 @@ def stretch(values: Array, size: Size) -> Floats:
 
 
 def local_mean(values: Floats, weights: Floats, sigma: float) -> Floats:
-    """The mean of (h, w, c) `values`, c ≤ 4, within about `sigma` pixels; from further away where
-    the weights nearby are all 0."""
+    """Return the weighted mean of (h, w, c) `values` within about `sigma` pixels, for c ≤ 4.
+
+    The result has a quarter of the width and height. Where all the nearby weights are 0, the mean
+    comes from farther away.
+    """
 
     def gather(plane: Array) -> Floats:
         coarse = Size(-(-plane.shape[1] // _STEP), -(-plane.shape[0] // _STEP))

@@ -18,7 +18,7 @@ _BRIGHTENED = "This file's values fill little of their range, so its tones were 
 
 
 def to_srgb(image: Image.Image, space: ColourSpace | None = None) -> tuple[Pixels, list[str]]:
-    """Return a loaded image's pixels, with alpha only if some is below 255, and any notices."""
+    """Return a loaded image's pixels and any notices. Alpha is dropped if it is 255 everywhere."""
     notices: list[str] = []
     if image.mode in _DEEP_MODES:
         image, notices = _to_eight_bits(image)
@@ -45,7 +45,7 @@ def _to_eight_bits(image: Image.Image) -> tuple[Image.Image, list[str]]:
     values = np.nan_to_num(np.asarray(image), posinf=0, neginf=0)
     low, high = float(values.min()), float(values.max())
     black, white = 0.0, 1.0 if image.mode == "F" else 65535.0
-    # Instruments store 10 or 12 bits in 16, which would come out all but black.
+    # Instruments often store 10 or 12 bits in 16, which would look almost black.
     stretched = low < high and (low < black or high > white or high < white / 16)
     if stretched:
         black, white = low, high

@@ -1,4 +1,4 @@
-"""Writing pictures. Only pixels and their resolution go in, so no EXIF or GPS data can come out."""
+"""Writing pictures. Only pixels and resolution are written, so no EXIF or GPS data can leak."""
 
 import io
 import re
@@ -23,7 +23,8 @@ SUFFIXES = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 _LONGEST_SIDES = {"JPEG": 65_500, "WEBP": 16_383}
 _THUMBNAIL_SIDE = 480
 _JPEG_START, _JPEG_SCAN, _JPEG_END = b"\xff\xd8", b"\xff\xda", b"\xff\xd9"
-_JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")  # those three belong to a scan's data
+# FF 00, restart markers and FF FF are skipped, because they can occur inside a scan's data.
+_JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
 _JPEG_METADATA = re.compile(rb"\xff[\xe0-\xef\xfe]")
 
 Picture = Array | Image.Image  # pixels or a mask; an Image if it has a palette
@@ -50,7 +51,7 @@ def encode(picture: Picture, format_name: str = "PNG", dpi: Dpi | None = None) -
         raise InputError(
             f"{format_name} holds at most {_LONGEST_SIDES[format_name]:,} pixels a side. Use PNG."
         )
-    if format_name == "PNG":  # masks and palettes are mostly runs
+    if format_name == "PNG":  # masks and indexed pictures are mostly runs of one value
         image.save(file, "PNG", compress_type=zlib.Z_RLE, pnginfo=srgb_chunk(), dpi=dpi)
     elif format_name == "JPEG":
         image = image if image.mode == "RGB" else image.convert("RGB")
@@ -71,10 +72,10 @@ def _srgb_profile() -> bytes:
 
 
 def without_metadata(content: bytes, pixels: Pixels) -> Encoded:
-    """An uploaded file that decodes to `pixels`, with nothing in it but them.
+    """Remove the metadata from an uploaded file, whose decoded picture is `pixels`.
 
-    A JPEG keeps its compressed data, and so its size, unless its orientation or colour profile
-    matters. All else becomes a PNG.
+    A JPEG keeps its compressed data, so it does not grow. If removing its orientation or colour
+    profile would change the pixels, it becomes a PNG. So does every other format.
     """
     if content.startswith(_JPEG_START):
         bare = _bare_jpeg(content)
@@ -85,7 +86,7 @@ def without_metadata(content: bytes, pixels: Pixels) -> Encoded:
 
 
 def _bare_jpeg(content: bytes) -> bytes:
-    """Without comments, application segments, or whatever follows the picture (ITU-T T.81, B.1)."""
+    """Remove comments, application segments and any data after the picture (ITU-T T.81, B.1)."""
     kept, position, in_scan = [_JPEG_START], len(_JPEG_START), False
     while marker := _JPEG_MARKER.search(content, position):
         if in_scan:
@@ -100,7 +101,7 @@ def _bare_jpeg(content: bytes) -> bytes:
 
 
 def encode_for_screen(picture: Picture) -> Encoded:
-    """The quickest encoding that looks right."""
+    """Encode quickly: as JPEG for opaque RGB pixels, and otherwise as PNG."""
     opaque = isinstance(picture, np.ndarray) and picture.shape[2:] == (3,)
     return encode(picture, "JPEG" if opaque else "PNG")
 

@@ -30,7 +30,7 @@ def checked_alpha(mask: Picturelike, shape: Sequence[int]) -> Pixels:
 
 
 def with_alpha(pixels: Pixels, alpha: Pixels) -> Pixels:
-    """RGBA in which fully transparent pixels are black, so nothing removed can be recovered."""
+    """Return RGBA pixels. Fully transparent ones are black, so nothing removed can be recovered."""
     rgba = np.empty((*alpha.shape, 4), np.uint8)
 
     def cut_band(rows: slice) -> None:

@@ -1,8 +1,10 @@
-"""Closed-form matting (Levin, Lischinski and Weiss, 2008), held near a prior.
+"""Closed-form matting (Levin, Lischinski and Weiss, 2008), with a prior on alpha.
 
 Within each 3×3 window, alpha should be a linear function of colour. The matting Laplacian L
-measures how far it is from that, and (L + W) alpha = W prior is solved by conjugate gradients.
-L is never built: a window's share of L x is x less its projection on the window's colours.
+measures how far it is from that. We solve (L + W) alpha = W prior by conjugate gradients, where the
+diagonal matrix W says how much the prior is trusted.
+
+L is never built. Each window's part of L x is x minus its projection on the window's colours.
 """
 
 import numpy as np
@@ -14,8 +16,11 @@ from grabcat.runtime.kernels import approximate_kernel
 def solve_alpha(
     colours: Floats, prior: Floats, trust: Floats, free: Mask, noise: float, iterations: int
 ) -> Floats:
-    """Alpha where `free`, and `prior` elsewhere. `colours` is (h, w, 3) from 0 to 1, in which
-    differences of about `noise` mean nothing; `trust` is W's diagonal."""
+    """Solve for alpha where `free` is set. The other pixels keep their `prior`.
+
+    `colours` is (h, w, 3), from 0 to 1. Colour differences of about `noise` or less are ignored.
+    `trust` is the diagonal of W.
+    """
     height, width = prior.shape
     alpha = np.array(prior, np.float32, order="C")
     near_free = np.zeros(free.shape, bool)
@@ -91,7 +96,7 @@ def _conjugate_gradients(
     iterations: int,
     alpha: Floats,
 ) -> None:
-    """Start from the prior, and precondition by the diagonal (Jacobi)."""
+    """Solve in place, starting from the prior, with a Jacobi (diagonal) preconditioner."""
     residual, direction = np.zeros(len(alpha), np.float32), np.zeros(len(alpha), np.float32)
     change = np.zeros(len(alpha), np.float32)
     _add_laplacian(bases, windows, offsets, -alpha, residual)

@@ -1,7 +1,7 @@
-"""The second stage of matting: a small network that has learnt what the first gets wrong.
+"""The second stage of matting: a small network that corrects the first stage's mistakes.
 
-It tells fur from a crisp edge and a hair from the background's texture, which colour alone cannot.
-Its weights come with GrabCat.
+It can tell fur from a sharp edge, and a hair from the background's texture. Colour alone cannot do
+that. Its weights come with GrabCat.
 """
 
 from itertools import product
@@ -20,14 +20,14 @@ _STRIDE = 8  # of the network's coarsest level
 
 
 def clues_of(colours: Floats, mask: Mask, refined: Mask, rough: RoughMatte) -> list[Array]:
-    """The planes that the network is shown, each from 0 to 1."""
+    """Return the network's input channels, each from 0 to 1."""
     return [rough.alpha, rough.seen, mask, rough.trust, refined, *colours.transpose(2, 0, 1)]
 
 
 def corrected(colours: Floats, mask: Mask, refined: Mask, rough: RoughMatte) -> Floats:
     network, alpha = load("edge_corrector", None, USUAL_MODELS), mask.astype(np.float32)
     clues = clues_of(colours, mask, refined, rough)
-    # Where every clue says the same, the network could only add noise.
+    # Where all the inputs agree, the network could only add noise, so the mask is kept there.
     open_to_doubt = rough.band & (
         (rough.alpha != mask) | (rough.seen != mask) | (rough.trust < 0.5)
     )
@@ -49,7 +49,7 @@ def corrected(colours: Floats, mask: Mask, refined: Mask, rough: RoughMatte) -> 
 
 
 def _without_strays(alpha: Floats, roots: Mask) -> Floats:
-    """Hair grows from the subject, so whatever does not touch it is background."""
+    """Clear the pieces of alpha that do not touch `roots`, since hair grows from the subject."""
     joined = cv2.dilate((alpha > _FAINTEST).view(np.uint8), np.ones((3, 3), np.uint8))
     count, numbers = cv2.connectedComponents(joined)
     pieces, rooted = np.asarray(numbers, np.int32), np.zeros(count, bool)

@@ -1,4 +1,4 @@
-"""The foreground's own colour, in pixels where it is mixed with the background's."""
+"""Estimating the foreground's colour in pixels where it is mixed with the background's."""
 
 import numpy as np
 
@@ -17,9 +17,10 @@ def paint_foreground(
     front: Floats,
     back: Floats,
 ) -> None:
-    """Set `rgba` under `band`, in the tile at (left, top) that the last four arrays cover.
+    """Write alpha and the foreground's colour into `rgba`, wherever `band` is set.
 
-    `front` and `back` are the pure colours nearby, from 0 to 1.
+    `band`, `alpha`, `front` and `back` cover one tile, whose corner is at (left, top). `front` and
+    `back` are the pure foreground and background colours nearby, from 0 to 1.
     """
     unexplained = np.empty(3)
     for y in range(band.shape[0]):
@@ -39,9 +40,10 @@ def paint_foreground(
                 unexplained[channel] = pixel[channel] / 255 - back[y, x, channel] + share * gap
                 leaning += unexplained[channel] * gap
                 squared_gap += gap * gap
-            # What leans towards the background's colour is an error of alpha, and would be a halo.
+            # An error towards the background's colour means that alpha is too high. That part is
+            # left out of the foreground, where it would show as a halo.
             halo = min(max(leaning / squared_gap, 0), 0.3) * min((1 - share) * 20, 1)
-            # The rest of what their mix leaves unexplained is shared out between the two.
+            # The remaining error is divided between foreground and background by least squares.
             part = share / (share**2 + (1 - share) ** 2)
             for channel in range(3):
                 gap = back[y, x, channel] - front[y, x, channel]

@@ -1,4 +1,4 @@
-"""Soft edges for a hard mask, free of the old background's colour."""
+"""Giving a hard mask soft edges, and removing the old background's colour from them."""
 
 from itertools import product
 
@@ -37,7 +37,7 @@ def matte(image: Picturelike, mask: Picturelike, refine: Picturelike | None = No
     rgba = with_alpha(pixels, hard)
     refined = None if refine is None else checked_alpha(refine, hard.shape) > 127
     if has_alpha(pixels) and np.array_equal(rgba[..., 3], pixels[..., 3]):
-        return rgba  # all of it is kept, so its edges are its own
+        return rgba  # nothing was removed, so the picture keeps its own soft edges
     edges = _Edges(pixels, hard, refined)
     parallel_map(lambda tile: edges.paint(rgba, tile), edges.tiles())
     return rgba
@@ -48,12 +48,12 @@ def memory_to_matte(size: Size) -> int:
 
 
 def _purity(share: Floats) -> Floats:
-    """Near 1 only where one side fills the pixel and those round it."""
+    """Return a weight that is near 1 only where `share` is near 1 in the whole 5×5 window."""
     return np.asarray(cv2.erode(share, np.ones((5, 5))) ** 8)
 
 
 class _Edges:
-    """A rough matte of a small copy, from which any tile is finished at full size."""
+    """Computes a matte on a small copy of the photo, then refines it at full size, tile by tile."""
 
     def __init__(self, pixels: Pixels, hard: Pixels, refined: Mask | None) -> None:
         self._pixels, self._size = pixels, Size.of(pixels)
@@ -67,7 +67,7 @@ class _Edges:
         refined = np.zeros_like(mask) if refined is None else resize_nearest(refined, self._small)
         rough = rough_matte(colours, mask, visible, refined, unit_of(self._small))
         alpha = corrected(colours, mask, refined, rough)
-        # Only what is soft, or is beside the edge, needs finishing at full size.
+        # Only soft pixels and those beside the mask's edge need work at full size.
         varied = cv2.morphologyEx(alpha, cv2.MORPH_GRADIENT, np.ones((5, 5))) > 0
         edge = cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_GRADIENT, np.ones((5, 5))) > 0
         band = (varied | edge | (alpha != mask)) & rough.band
@@ -101,7 +101,7 @@ class _Edges:
         paint_foreground(rgba, self._pixels, top, left, band, alpha, front, back)
 
     def _add_detail(self, alpha: Floats, box: _Box) -> Floats:
-        """Add what the full-size colours say beyond the small copy's, and solve again."""
+        """Adjust alpha by the colour detail that the small copy lacks, then solve for it again."""
         free: Mask = cv2.dilate(((alpha > 0) & (alpha < 1)).view(np.uint8), np.ones((3, 3))) > 0
         if not free.any():
             return alpha
@@ -120,7 +120,7 @@ class _Edges:
         return rows, columns
 
     def _enlarged(self, plane: Array, box: _Box) -> Array:
-        """The part of a smaller plane that lies under a full-size box."""
+        """Upsample the part of a small `plane` that lies under the full-size `box`."""
         if Size.of(plane) == self._size:
             return plane[box]
         rows, columns = box

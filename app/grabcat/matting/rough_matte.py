@@ -1,8 +1,9 @@
 """The first stage of matting, on a picture of about half a megapixel.
 
-The colours on either side of the mask's edge give each pixel a first alpha. That shows how furry
-each stretch of the edge is, which sets the band's width, and how closely the mask follows the
-photo's own edge, which sets how far it is believed. Closed-form matting then reconciles the two.
+The colours on the two sides of the mask's edge give each pixel a first alpha. That alpha shows two
+things about each part of the edge. How furry it is decides the width of the band that is solved.
+How well it follows the photo's own edge decides how much the mask is trusted. Closed-form matting
+then combines the first alpha with the mask.
 """
 
 from typing import NamedTuple
@@ -16,34 +17,36 @@ from grabcat.matting.closed_form import solve_alpha
 from grabcat.runtime.arrays import Floats, Mask
 
 USUAL_PIXELS = 500_000
-# In pixels of a picture of that size.
+# These lengths are in pixels, for a picture of USUAL_PIXELS.
 _WIDEST_BAND = 26
 _LONGEST_HAIR = 40
 _COLOUR_REACH = 9
 _EDGE_REACH = 24
 
-_GRAIN = 3e-5  # the least variance that a colour is taken to have
-_DOUBTFUL_SEPARATION = 70  # squared deviations between the sides' colours at which trust is half
-_DOUBTFUL_MISFIT = 0.2  # contradiction along the mask's edge at which belief in it is half
+_GRAIN = 3e-5  # added to each colour variance, so that it is never 0
+# Trust in colour is 1/2 at this squared Mahalanobis distance between the two sides' colours.
+_DOUBTFUL_SEPARATION = 70
+# Belief in the mask is 1/2 when the colours along its edge disagree with it by this much.
+_DOUBTFUL_MISFIT = 0.2
 
 
 class RoughMatte(NamedTuple):
     alpha: Floats
     band: Mask  # where alpha may differ from the mask
-    slopes: Floats  # (h, w, 3): how alpha changes with colour; less where that is doubtful
-    seen: Floats  # alpha by colour alone
-    trust: Floats  # in that, from 0 to 1
+    slopes: Floats  # (h, w, 3): the gradient of alpha with respect to colour, times `trust`
+    seen: Floats  # alpha as estimated from colour alone
+    trust: Floats  # how reliable `seen` is, from 0 to 1
 
 
 def unit_of(size: Size) -> float:
-    """The length, in pixels, of a pixel of a picture of the usual size."""
+    """Return the factor that scales lengths from a picture of USUAL_PIXELS to one of `size`."""
     return max(0.4, float(np.sqrt(size.pixels / USUAL_PIXELS)))
 
 
 def rough_matte(
     colours: Floats, mask: Mask, visible: Mask, refined: Mask, unit: float
 ) -> RoughMatte:
-    """Where the edge is to be `refined`, the mask says next to nothing."""
+    """Estimate alpha near the mask's edge. Where `refined` is set, the mask is almost ignored."""
     inside, outside = mask & visible, visible & ~mask
     depth = np.where(mask, _distance_to(outside), _distance_to(inside))
     known = np.where(refined, np.float32(0), depth / unit)
@@ -77,12 +80,12 @@ def rough_matte(
 
 
 def sharpen(alpha: Floats, gain: float) -> Floats:
-    """Stretch about a half, so that nearly clear and nearly solid become exactly so."""
+    """Stretch alpha away from 0.5, so that values near 0 or 1 become exactly 0 or 1."""
     return ((alpha - 0.5) * gain + 0.5).clip(0, 1)
 
 
 def _side_with(mask: Mask, alpha: Floats, belief: Floats) -> Floats:
-    """As far as the mask is believed, keep alpha on its side of a half."""
+    """Move alpha to the same side of 0.5 as the mask, in proportion to `belief`."""
     obedient = np.where(mask, np.maximum(alpha, 0.55), np.minimum(alpha, 0.45))
     return np.asarray(alpha + (obedient - alpha) * belief)
 
@@ -94,8 +97,11 @@ def _distance_to(area: Mask) -> Floats:
 def _colour_line(
     colours: Floats, inside: Mask, outside: Mask, depth: Floats, reach: float
 ) -> tuple[Floats, Floats]:
-    """Fisher's discriminant between the colours nearby on either side, scaled to give 0 for the
-    background's mean and 1 for the foreground's; and how far to trust it, from 0 to 1."""
+    """Return a linear map from colour to alpha at each pixel, and its reliability from 0 to 1.
+
+    The map is Fisher's linear discriminant between the nearby colours inside and outside the mask.
+    It is scaled to give 0 for the background's mean and 1 for the foreground's.
+    """
     sureness = ((depth - 3) / 6).clip(0.01, 1) ** 2
     means, spread = [], np.eye(3, dtype=np.float32) * _GRAIN
     for side in (inside, outside):

@@ -1,4 +1,4 @@
-"""Downloading the weights in the background, for a server that must go on answering."""
+"""Downloading the weights in a background thread, so that the server keeps answering."""
 
 import threading
 from contextlib import suppress
@@ -42,7 +42,8 @@ class Download:
 
     def status(self) -> ModelStatus:
         attempt = self._attempt
-        under_way = attempt and attempt.is_alive()  # asked first, in case it ends meanwhile
+        # This is read first, because the download may finish while we check the files.
+        under_way = attempt and attempt.is_alive()
         finder, clicks = (bool(find_weights(one, self._source)) for one in (DINOV2, SAM))
         status = ModelStatus(state="not downloaded", finds_subjects=finder, takes_clicks=clicks)
         if attempt and under_way:

@@ -1,4 +1,4 @@
-"""Running a network on ONNX Runtime: a graph that comes with GrabCat, filled with its weights."""
+"""Running a network with ONNX Runtime. Graphs come with GrabCat; large weights are downloaded."""
 
 import os
 import threading
@@ -17,7 +17,7 @@ from grabcat.runtime.heap import trim_heap
 
 GRAPHS = ASSETS / "data" / "graphs"
 
-# Not whatever the runtime lists, since that includes one which sends the work to a cloud.
+# Only these providers are allowed. The runtime also lists one that sends the work to a cloud.
 _GPUS = "CUDAExecutionProvider", "DmlExecutionProvider"
 _PROCESSOR = "CPUExecutionProvider"
 
@@ -33,9 +33,9 @@ class Network:
         options.log_severity_level = 3
         # Idle threads would otherwise spin, taking the cores from other work.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        # An arena saves asking the system for memory at each call, but never gives it back.
+        # A memory arena makes repeated calls faster, but never returns its memory to the system.
         options.enable_cpu_mem_arena = keeps_memory
-        # The runtime refuses weights that the graph does not name, and copies the others.
+        # The runtime refuses weights that the graph does not name, so those are left out.
         names = [name for name in tensors if name.encode() in graph]
         values = [runtime.OrtValue.ortvalue_from_numpy(tensors[name]) for name in names]
         options.add_external_initializers(names, values)
@@ -49,7 +49,7 @@ class Network:
         return outputs
 
     def look_at(self, pixels: Pixels) -> list[Array]:
-        """One picture at a time: this uses every core, and more memory than anything kept."""
+        """Run on a picture. Calls take turns, because each uses every core and a lot of memory."""
         while not self._turn.acquire(timeout=0.05):
             check_cancelled()
         try:
@@ -66,7 +66,7 @@ def load(
     gpu: bool = False,
     keeps_memory: bool = False,
 ) -> Network:
-    """Once for each process. A graph without `weights` holds its own."""
+    """Load a network, once in each process. Without `weights`, the graph file holds them."""
     path = require_weights(weights, source) if weights else None
 
     def filled() -> Network:
@@ -81,7 +81,7 @@ def load(
 
 
 def opaque(pixels: Pixels) -> Pixels:
-    """On grey, so that colours hidden under transparent pixels count nowhere."""
+    """Blend the picture onto grey, so the network never sees colours under transparent pixels."""
     if not has_alpha(pixels):
         return pixels
     alpha = pixels[..., 3:] * np.float32(1 / 255)
@@ -89,7 +89,7 @@ def opaque(pixels: Pixels) -> Pixels:
 
 
 def _runtime() -> ModuleType:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # the runtime reads this when it is imported
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()

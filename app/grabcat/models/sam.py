@@ -1,4 +1,4 @@
-"""SAM 2.1 Hiera-Tiny (Ravi et al., 2024), which proposes the things that points may mean."""
+"""SAM 2.1 Hiera-Tiny (Ravi et al., 2024), which proposes object masks for clicked points."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -22,25 +22,25 @@ _KEY = ("learned encoding",)
 
 
 class Proposals(NamedTuple):
-    """The first answers several points together. The other three are what one point may mean."""
+    """Four masks. The first is for several points; the others are alternatives for one point."""
 
     logits: Floats  # (4, 256, 256), over the whole photo whatever its shape; positive is inside
-    scores: Floats  # the IoU that the model expects of each
+    scores: Floats  # the model's predicted IoU for each mask
 
 
 @dataclass(frozen=True)
 class Encoding:
-    """A photo as the model sees it."""
+    """The image encoder's output for one photo. It is computed once and used for every click."""
 
     decoder: Network
     descriptors: Floats  # (64, 64, 256)
     medium: Floats  # two finer levels, which only the decoder reads
     fine: Floats
-    colours: Pixels  # of each cell of a mask
+    colours: Pixels  # the photo at MASK_SIZE
 
     @classmethod
     def of(cls, pixels: Pixels, source: ModelSource) -> "Encoding":
-        """`pixels` is opaque, and of INPUT_SIZE."""
+        """Run the image encoder. `pixels` must be opaque and of INPUT_SIZE."""
         coarse, medium, fine = load("sam_encoder", SAM, source, gpu=True).look_at(pixels)
         decoder = load("sam_decoder", SAM, source, gpu=True, keeps_memory=True)
         return cls(decoder, coarse, medium, fine, resize_smoothly(pixels, MASK_SIZE))
@@ -50,7 +50,11 @@ class Encoding:
         return size_of((self.descriptors, self.medium, self.fine, self.colours))
 
     def propose(self, points: Floats, keeps: Mask, previous: Floats | None = None) -> Proposals:
-        """`points` are (n, 2) shares of the width and height; `previous` is a mask of logits."""
+        """Run the mask decoder.
+
+        `points` are (n, 2) shares of the width and height. `previous` holds an earlier mask's
+        logits.
+        """
         logits, scores = self.decoder(
             coarse=self.descriptors,
             medium=self.medium,

@@ -1,4 +1,7 @@
-"""The subject map: GrabCat's own small head, on DINOv2's tokens, says where the subject is."""
+"""The subject map, which says where the subject is.
+
+GrabCat's own small network computes it from DINOv2's tokens.
+"""
 
 from typing import NamedTuple
 
@@ -18,10 +21,10 @@ _KEY = ("subject map",)
 
 
 class SubjectMap(NamedTuple):
-    """Over a whole picture, whatever its shape."""
+    """A map of MAP_SIZE that covers the whole picture, whatever the picture's shape."""
 
     logits: Floats  # positive on the subject
-    colours: Pixels  # of the same cells
+    colours: Pixels  # the picture at MAP_SIZE
 
 
 def subject_map(photo: Photo) -> SubjectMap:
@@ -29,7 +32,7 @@ def subject_map(photo: Photo) -> SubjectMap:
 
 
 def closer_map(photo: Photo, view: tuple[slice, slice]) -> SubjectMap:
-    """Of a part of the photo. The network sees it mirrored, which is a second opinion."""
+    """Map a part of the photo. It is mirrored for the network, to get a second opinion."""
     rows, columns = view
 
     def compute() -> SubjectMap:

@@ -24,7 +24,7 @@ class Weights(NamedTuple):
     revision: str
     sha256: str
     size: int
-    in_folder: str  # its name in a folder that the user fills
+    in_folder: str  # the file's name in a model folder that the user provides
 
 
 DINOV2 = Weights(
@@ -43,7 +43,7 @@ SAM = Weights(
 )
 ALL_WEIGHTS = DINOV2, SAM  # in the order in which they are first needed
 
-# Without a network, a loop over photos must not wait for the hub at each one.
+# Failures are remembered, so that an offline loop over photos does not wait for the hub each time.
 _recent_failures: TTLCache[tuple[Weights, ModelSource], str] = TTLCache(8, ttl=60)
 
 
@@ -65,7 +65,10 @@ def named_folder(source: ModelSource) -> Path | str | None:
 
 
 def require_weights(weights: Weights, source: ModelSource = USUAL_MODELS) -> Path:
-    """Using a model from Python or a command is asking for it; a request to a server is not."""
+    """Return the weights file, downloading it first if `source` allows that.
+
+    Python calls and commands may download. A request to the server may not.
+    """
     if path := find_weights(weights, source):
         return path
     if not source.may_download:
@@ -83,8 +86,12 @@ def require_weights(weights: Weights, source: ModelSource = USUAL_MODELS) -> Pat
 def download_weights(
     weights: Weights, source: ModelSource, report: Callable[[int], None] | None = None
 ) -> Path:
-    """`report` gets the bytes so far; without it a terminal shows a bar. The hub's client keeps
-    only whole files, so a download that stops leaves nothing to be mistaken for the model."""
+    """Download the weights if they are missing, and check their SHA-256.
+
+    `report` is called with the bytes received so far. Without it, a terminal shows a progress bar.
+    The hub's client keeps only complete files, so a stopped download cannot be mistaken for the
+    model.
+    """
     if path := find_weights(weights, source):
         return path
     if folder := named_folder(source):
@@ -102,7 +109,7 @@ def download_weights(
     except Exception as error:  # the client passes on the errors of several libraries
         raise ModelError(f"The model could not be downloaded: {_cause(error)}") from error
     if not _is_genuine(weights, path := Path(name)):
-        # The cache's entry may be a link to the bytes.
+        # The cache's entry may be a link, so delete its target too.
         for part in {path.resolve(), path}:
             part.unlink(missing_ok=True)
         raise ModelError("The model could not be downloaded: another file arrived. Try again.")
@@ -143,7 +150,7 @@ def _hub() -> ModuleType:
     os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     import huggingface_hub.constants
 
-    # The variable is read on import, which the caller's program may have done already.
+    # The hub reads the variable on import, and the caller may have imported it already.
     huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY = True
     hub: ModuleType = huggingface_hub
     return hub

@@ -1,1 +1,1 @@
-"""What every layer stands on: errors, kernels, the scheduler and the cache."""
+"""Basic services that every layer uses: errors, Numba kernels, the scheduler and the cache."""

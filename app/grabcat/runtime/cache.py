@@ -16,16 +16,17 @@ _OVERHEAD = 500
 
 
 def size_of(value: object) -> int:
-    """Roughly the bytes held by arrays, byte strings, tuples of them, or anything with `nbytes`."""
+    """Estimate the bytes in an array, a byte string, a tuple of them or anything with `nbytes`."""
     if isinstance(value, tuple):
         return sum(map(size_of, value))
     return len(value) if isinstance(value, bytes) else getattr(value, "nbytes", 0)
 
 
 class Cache:
-    """Drops the least recently used values past `capacity` bytes.
+    """Drops the least recently used values when they take more than `capacity` bytes.
 
-    A key begins with the source of its value, such as a stored file's id.
+    The first item of a key says where the value came from, such as a stored file's id. `forget`
+    uses it to drop all the values from one source.
     """
 
     def __init__(self, capacity: float = float("inf")) -> None:
@@ -55,7 +56,7 @@ class Cache:
                 self._values[key] = value
 
     def peek(self, key: Key) -> Any:
-        """The value if it is there, or else None."""
+        """Return the cached value or None, without computing it."""
         with self._lock:
             return self._values.get(key)
 

@@ -9,12 +9,12 @@ _flag: ContextVar[threading.Event | None] = ContextVar("cancel_flag", default=No
 
 
 class Cancelled(Exception):
-    """The job's flag was set."""
+    """The job was cancelled."""
 
 
 @contextmanager
 def cancelled_by(flag: threading.Event) -> Iterator[None]:
-    """Let `flag` stop the work that this thread does inside the block."""
+    """Run the block so that `check_cancelled` raises in this thread once `flag` is set."""
     token = _flag.set(flag)
     try:
         yield
@@ -28,6 +28,6 @@ def is_cancelled() -> bool:
 
 
 def check_cancelled() -> None:
-    """Raise `Cancelled` if the job was called off. Long work calls this between its kernels."""
+    """Raise `Cancelled` if the job was cancelled. Long jobs call this between their kernels."""
     if is_cancelled():
         raise Cancelled

@@ -9,14 +9,17 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 Point = tuple[float, float]
 
-ACCENT = "#d9550f"  # shows on light and dark grounds
-_MARKER = 3.5  # half its side
+ACCENT = "#d9550f"  # visible on both light and dark backgrounds
+_MARKER = 3.5  # half of a marker's width
 _LABEL_ROOM = 12
 
 
 class Drawing:
-    """Coordinates are in a box of `size`, which scales as a whole, text included. Without one they
-    are percentages of whatever room the page gives, and text keeps the page's size."""
+    """An SVG drawing.
+
+    With a `size`, coordinates lie in a box of that size, and the whole drawing scales, including
+    its text. Without one, they are percentages of the space on the page, and text does not scale.
+    """
 
     def __init__(self, description: str, size: tuple[int, int] | None = None) -> None:
         self._root = Element("svg", {"aria-label": description, "role": "img" if size else "group"})
@@ -31,7 +34,7 @@ class Drawing:
             }
 
     def link(self, tip: str, **attributes: str) -> "Drawing":
-        """What is drawn on the result gets the tip, and with an `href` becomes a link."""
+        """Return a group whose shapes show `tip` as a tooltip. An `href` makes it a link."""
         inner = copy.copy(self)
         inner._root = self.add("a" if "href" in attributes else "g", **attributes)
         inner.add("title").text = tip
@@ -55,7 +58,7 @@ class Drawing:
     def level_lines(
         self, axis: "Axis", across: tuple[float, float], label: Callable[[float], str], **style: str
     ) -> None:
-        """A faint line at each tick of an upright axis, labelled on the left."""
+        """Draw a faint horizontal line at each tick of a vertical axis, labelled on the left."""
         for tick in axis.ticks:
             y = axis.place(tick)
             self.line([(across[0], y), (across[1], y)], 0.15)
@@ -68,7 +71,7 @@ class Drawing:
         SubElement(shape, "title").text = tip
 
     def label(self, point: Point, place: Point, words: str) -> None:
-        """A few letters at `place`, tied to their point if it is not the next thing to them."""
+        """Write a short label at `place`. If that is far from `point`, join them with a line."""
         if (distance := math.dist(point, place)) > _LABEL_ROOM + 1:
             x, y = (b + (a - b) * 6 / distance for a, b in zip(point, place, strict=True))
             self.line([point, (x, y)], 0.5, stroke_width="0.75")
@@ -83,7 +86,7 @@ def shortened(words: str, most_letters: int) -> str:
 
 
 def label_places(points: list[Point]) -> list[Point]:
-    """For each point, the nearest place that is clear of the points and of earlier labels."""
+    """Choose a place near each point for its label, away from all points and earlier labels."""
     ways = [(0, -1), (0, 1), (1, 0), (-1, 0), (0.7, -0.7), (-0.7, -0.7), (0.7, 0.7), (-0.7, 0.7)]
     taken = list(points)
     for x, y in points:
@@ -99,7 +102,7 @@ def label_places(points: list[Point]) -> list[Point]:
 
 @dataclass(frozen=True)
 class Axis:
-    ticks: list[float]  # the first and last are its ends
+    ticks: list[float]  # the first and last ticks are the ends of the axis
     start: float
     end: float
     log: bool
@@ -108,7 +111,7 @@ class Axis:
     def over(
         cls, values: list[float], start: float, end: float, log: bool = False, parts: int = 4
     ) -> "Axis":
-        """From one round value to another, in about `parts` steps unless it is logarithmic."""
+        """Make an axis that covers `values`. A linear axis gets about `parts` steps."""
         low, high = min(values), max(values)
         ticks = _log_ticks(low, high) if log else _ticks(low, high, parts)
         return cls(ticks, start, end, log)

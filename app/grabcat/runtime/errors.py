@@ -27,7 +27,7 @@ class NotFoundError(GrabCatError):
 
 
 class ConflictError(GrabCatError):
-    """An edit was made against a revision that has since been replaced."""
+    """An edit was based on a revision that is no longer the latest."""
 
 
 class StoreError(GrabCatError):
@@ -35,7 +35,7 @@ class StoreError(GrabCatError):
 
 
 class ForbiddenError(GrabCatError):
-    """The request comes from someone or somewhere that may not make it."""
+    """The request comes from a user or a site that is not allowed to make it."""
 
 
 class PluginError(GrabCatError):
@@ -66,7 +66,7 @@ _FAULTS = {
 
 
 def describe_errors(errors: Sequence[Mapping[str, Any]]) -> str:
-    """Pydantic's errors as sentences."""
+    """Turn Pydantic's validation errors into sentences for the user."""
 
     def describe(error: Mapping[str, Any]) -> str:
         if error["type"] == "value_error":

@@ -1,4 +1,4 @@
-"""The one way a function becomes a Numba kernel."""
+"""Decorators that compile a function with Numba. Such a function is called a kernel."""
 
 import inspect
 import zlib
@@ -17,20 +17,21 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first call, keep the result on disk, and run without the GIL.
+    """Compile on the first call, cache the result on disk, and run without the GIL.
 
-    Never `parallel=True`: where OpenMP is absent, two threads in such kernels abort the process.
+    Never use `parallel=True`. Without OpenMP, the process aborts if two threads run such kernels at
+    the same time.
     """
     return _compile(function, fastmath=False)
 
 
 def approximate_kernel(function: Function) -> Function:
-    """A kernel whose last bits may differ between processors, in return for speed."""
+    """Like `kernel`, but faster. The last bits of a result may differ between processors."""
     return _compile(function, fastmath={"contract", "nsz", "arcp"})
 
 
 def summing_kernel(function: Function) -> Function:
-    """An approximate kernel that may also add in any order, so that its sums become vectors."""
+    """Like `approximate_kernel`, but it may also reorder additions, so sums can use SIMD."""
     return _compile(function, fastmath={"contract", "nsz", "arcp", "reassoc"})
 
 
@@ -51,7 +52,8 @@ def announcing_compiles(announce: Callable[[], None]) -> Iterator[None]:
 
 
 def _compile(function: Function, fastmath: bool | set[str]) -> Function:
-    # Numba's cache misses a changed callee in another file, so the callees enter the cache's name.
+    # Numba's cache does not notice when a kernel calls another that has changed in another file. So
+    # we put a checksum of the called kernels' files into the name under which this one is cached.
     named: list[Any] = [function.__globals__.get(name) for name in function.__code__.co_names]
     if callees := [callee.py_func for callee in named if is_jitted(callee)]:
         marks = (Path(inspect.getfile(f)).read_bytes() + f.__qualname__.encode() for f in callees)
@@ -59,13 +61,13 @@ def _compile(function: Function, fastmath: bool | set[str]) -> Function:
     # Inlining lets Numba drop the atomic reference counts that a call makes for each array.
     options = {"nogil": True, "forceinline": True, "error_model": "numpy"}
     compiled = numba.jit(fastmath=fastmath, **options)(function)  # type: ignore[call-overload]
-    with suppress(RuntimeError):  # no folder can be written, so each start compiles
+    with suppress(RuntimeError):  # no cache folder is writable, so every start compiles
         compiled._cache = _SelfMendingCache(function)
     return cast(Function, compiled)
 
 
 class _SelfMendingCache(FunctionCache):
-    """What `cache=True` gives, except that a damaged file or a full disk only costs a compile."""
+    """Numba's disk cache, but a damaged file or a full disk causes a recompile, not an error."""
 
     def load_overload(self, sig: object, target_context: object) -> Any:
         try:

@@ -1,4 +1,4 @@
-"""Writing people's text into Markdown, so that it stays text."""
+"""Escaping text that people typed, so that Markdown does not read it as formatting."""
 
 import re
 
@@ -15,5 +15,5 @@ def markdown_line(text: str) -> str:
 
 
 def markdown(text: str) -> str:
-    """Each line becomes a paragraph."""
+    """Escape the text, and make each of its lines a paragraph."""
     return "\n\n".join(filter(None, map(markdown_line, text.splitlines())))

@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 
 def usable_cores(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
-    """The process may be pinned to some of the cores, or be in a container with a share of them."""
+    """Count the cores that this process may use, given its CPU affinity and container quota."""
     cores = (
         len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     )
@@ -36,7 +36,8 @@ _on_one_core = ContextVar("on_one_core", default=False)
 def spans(length: int, least: int, most_spans: int = 16) -> list[tuple[int, int]]:
     """Split `range(length)` into (start, stop) spans of at least `least` items.
 
-    The split ignores the number of threads, so sums over spans round alike on every machine.
+    The split does not depend on the number of threads. So sums over the spans have the same
+    rounding errors on every machine.
     """
     count = max(1, min(length // max(least, 1), most_spans))
     return list(pairwise(length * index // count for index in range(count + 1)))
@@ -44,7 +45,7 @@ def spans(length: int, least: int, most_spans: int = 16) -> list[tuple[int, int]
 
 @contextmanager
 def on_one_core() -> Iterator[None]:
-    """For work that is already spread over the cores, where helpers would only get in the way."""
+    """Make `parallel_map` use only this thread. Use it when all the cores are already busy."""
     token = _on_one_core.set(True)
     try:
         yield
@@ -58,10 +59,10 @@ def _unless_cancelled(function: Callable[[Item], Result], item: Item) -> Result:
 
 
 def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`[function(item) for item in items]`, on several threads.
+    """Return `[function(item) for item in items]`, computed on several threads.
 
-    The caller works too and waits only for helpers that have started, so a busy pool slows a job
-    but cannot deadlock it.
+    The calling thread also works, and it waits only for pool threads that have started. So a busy
+    pool can slow a job down, but cannot cause a deadlock.
     """
     if len(items) == 1 or _on_one_core.get():
         return [_unless_cancelled(function, item) for item in items]
@@ -90,7 +91,7 @@ def parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> l
 def as_finished(
     submit: Callable[[Item], Future[Result]], items: Iterable[Item], at_once: int = THREADS
 ) -> Iterator[tuple[Item, Result]]:
-    """Each item with its result. Few are submitted at once, so memory does not grow with them."""
+    """Yield (item, result) as each finishes. At most `at_once` run together, to limit memory."""
     waiting = iter(items)
     running: dict[Future[Result], Item] = {}
     try:

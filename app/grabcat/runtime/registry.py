@@ -1,4 +1,4 @@
-"""Naming an entry of a registry in a pydantic model."""
+"""A pydantic validator for a name that must be in a registry."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from grabcat.runtime.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class OneOf:
-    """For `Annotated[str, OneOf(...)]`. Unlike a `Literal`, it sees entries added later."""
+    """Use as `Annotated[str, OneOf(...)]`. Unlike `Literal`, it accepts entries added later."""
 
     registry: Mapping[str, object]
     noun: str

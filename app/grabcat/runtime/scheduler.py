@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 
 class Priority(IntEnum):
-    """Each has threads of its own, so long jobs never make a click or the lab wait for one."""
+    """Each priority has its own threads, so a click or the lab never waits behind long jobs."""
 
     QUICK = 0  # takes a fraction of a second, whatever the input
     SMALL = 1  # needs at most SMALL_BYTES, which are not counted against the budget
@@ -28,14 +28,17 @@ class Priority(IntEnum):
 
 SMALL_BYTES = 64 * 2**20
 _THREADS = {Priority.QUICK: 3, Priority.SMALL: 4, Priority.LARGE: 3, Priority.BATCH: THREADS}
-_TRIMMED_BYTES = 100 * 2**20  # less than a photo's decoding takes, and more than a click
+_TRIMMED_BYTES = 100 * 2**20  # decoding a photo takes more than this; a click takes less
 _MOST_WAITING, _MOST_WAITING_EACH = 200, 40  # for each priority
-# The most of the budget that one job reserves. Modest jobs can still run beside a huge one.
+# One job reserves at most this share of the budget, so others can still run beside a huge job.
 _LARGEST_SHARE = 0.75
 
 
 class Job(Future[Result]):
-    """Cancelling it ends it with `Cancelled`: at once if it waits, or else at its next check."""
+    """A future that ends with `Cancelled` when it is cancelled.
+
+    A waiting job ends at once. A running job ends at its next call of `check_cancelled`.
+    """
 
     def __init__(
         self,
@@ -54,7 +57,7 @@ class Job(Future[Result]):
         self._wake = wake
 
     def run(self) -> Result:
-        """In the context of whoever submitted it."""
+        """Run the work with the context variables of the code that submitted it."""
 
         def cancellable() -> Result:
             with cancelled_by(self.stopping):
@@ -70,8 +73,12 @@ class Job(Future[Result]):
 
 
 class Scheduler:
-    """Users take turns by start-time fair queueing (Goyal, Vin and Cheng, 1996). A job passes one
-    that waits for memory only if that cannot delay it, as in EASY backfilling (Lifka, 1995)."""
+    """Runs jobs within a memory budget, and shares the threads fairly between users.
+
+    Users take turns by start-time fair queueing (Goyal, Vin and Cheng, 1996). A job may overtake
+    one that is waiting for memory only if this cannot delay the waiting job, as in EASY backfilling
+    (Lifka, 1995).
+    """
 
     def __init__(self, memory: int) -> None:
         self._memory = memory
@@ -90,7 +97,7 @@ class Scheduler:
         memory: int = 0,
         priority: Priority | None = None,
     ) -> Job[Result]:
-        """Without a `priority`, the job is small or large by its `memory` in bytes."""
+        """Queue a job that needs `memory` bytes. By default that also decides its priority."""
         if priority is None:
             priority = Priority.SMALL if memory <= SMALL_BYTES else Priority.LARGE
         most = int(_LARGEST_SHARE * self._memory) if priority >= Priority.LARGE else 0
@@ -109,7 +116,7 @@ class Scheduler:
             return any(job.priority != Priority.BATCH for job in self._waiting)
 
     def give_way(self, most_seconds: float) -> None:
-        """Called in a batch job: leave the cores to the other jobs, for at most this long."""
+        """Pause a batch job while more urgent jobs run, for at most `most_seconds`."""
 
         def may_go_on() -> bool:
             return is_cancelled() or all(job.priority == Priority.BATCH for job in self._running)
@@ -145,9 +152,9 @@ class Scheduler:
             raise BusyError("GrabCat is busy. Try again in a moment.")
 
     def _admit(self) -> None:
-        """Start, in order, every waiting job that can."""
+        """Start, in order, every waiting job for which there is a thread and enough memory."""
         with self._changed:
-            short_of_memory = None  # the first job that has a thread, but not its memory
+            short_of_memory = None  # the first job that is waiting only for memory
             for job in sorted(self._waiting, key=lambda job: job.order):
                 if job.stopping.is_set():
                     self._waiting.remove(job)
@@ -168,7 +175,7 @@ class Scheduler:
             self._changed.notify_all()
 
     def _has_thread(self, job: Job[Any]) -> bool:
-        """Except in a batch, no user gets every thread."""
+        """Whether a thread is free for the job. No user gets all of them, except in a batch."""
         threads = _THREADS[job.priority]
         users = [other.user for other in self._running if other.priority == job.priority]
         within_share = job.priority == Priority.BATCH or users.count(job.user) < threads - 1

@@ -2,7 +2,7 @@
 
 
 def duration(seconds: float) -> str:
-    """At most three significant digits, as in 12.3 ms, 1.5 s or 4 min."""
+    """Format a time with at most three significant digits, as in 12.3 ms, 1.5 s or 4 min."""
     if seconds >= 100:
         return f"{seconds / 60:.0f} min"
     return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{seconds * 1000:.3g} ms"

@@ -1,4 +1,4 @@
-"""Spare processes, for code that may crash or never end. Unlike a thread, one can be killed."""
+"""Worker processes, for code that may crash or never end. A thread could not be killed."""
 
 import multiprocessing
 import os
@@ -18,7 +18,7 @@ from grabcat.runtime.parallel import THREADS
 Result = TypeVar("Result")
 
 _SECONDS_TO_START = 60
-_SECONDS_TO_ANSWER = 1  # when asked where it is
+_SECONDS_TO_ANSWER = 1  # extra time for a worker that has timed out to send its stack
 
 
 class WorkerCrashed(GrabCatError):
@@ -26,7 +26,7 @@ class WorkerCrashed(GrabCatError):
 
 
 class WorkerTimedOut(GrabCatError):
-    """The process was stopped. `frames` tells where it was, if it could say."""
+    """The process ran too long and was killed. `frames` is its stack, if it could send that."""
 
     def __init__(self, frames: list[traceback.FrameSummary]) -> None:
         super().__init__("This took too long, and was stopped.")

@@ -1,4 +1,4 @@
-"""Generated pictures to stand a cut-out in front of."""
+"""Generated backgrounds for cut-outs."""
 
 import numpy as np
 

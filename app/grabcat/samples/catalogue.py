@@ -16,7 +16,7 @@ from grabcat.samples import backdrops, labelled
 _SCENE = Size(1200, 800)
 _BACKDROP = Size(1800, 1200)
 _THUMBNAIL = Size(480, 320)
-_PAINTING_BYTES = 40  # for each pixel of the canvas, which is of floats
+_PAINTING_BYTES = 40  # for each pixel; the canvas holds floats
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Sample:
     title: str
     credit: str
     size: Size
-    draw: Callable[[Size], Pixels]  # a photo has only its own size, whichever is asked for
+    draw: Callable[[Size], Pixels]  # a photo ignores the size that is asked for
 
     def photo(self, cache: Cache) -> Photo:
         return Photo(

@@ -18,7 +18,7 @@ _COATS = (("#f2a24a", "#c9691f"), ("#9aa0ab", "#565c68"), ("#4a4650", "#26242b")
 
 
 def sitting_cat(size: Size, seed: int = 0) -> LabelledPicture:
-    """A striped cat on a floor. Seed 0 is ginger, before a teal wall."""
+    """A striped cat on a floor. Seed 0 gives a ginger cat in front of a teal wall."""
     canvas, rng = Canvas(size), np.random.default_rng(seed)
     hue = (180 + 67 * seed) % 360
     canvas.fill(gradient(canvas.y / 0.75, f"hsl({hue}, 38%, 42%)", f"hsl({hue}, 42%, 68%)"))
@@ -65,7 +65,7 @@ def _paint_face(canvas: Canvas, x: float) -> None:
 
 
 def balloons(size: Size, seed: int = 0) -> LabelledPicture:
-    """A few shaded balloons before a graded sky."""
+    """A few shaded balloons in front of a sky with a gradient."""
     canvas, rng = Canvas(size), np.random.default_rng(seed)
     canvas.fill(gradient(canvas.y, "#2f6fc4", "#8fc3ee", "#fde9cf"))
     mask = np.zeros(size.shape, bool)

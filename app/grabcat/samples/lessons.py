@@ -1,4 +1,4 @@
-"""Generated scenes that each make one point about clustering colours."""
+"""Generated scenes that each teach one lesson about clustering colours."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from grabcat.samples.painting import Canvas, gradient
 
 
 def shapes(size: Size, seed: int) -> Pixels:
-    """Objects of unlike hues on a gradient. They compete for centres, which makes local minima."""
+    """Objects of different hues on a gradient. They compete for centres, causing local minima."""
     canvas, rng = Canvas(size), np.random.default_rng(seed)
     hue = (212 + 137 * seed) % 360
     tones = _tone(hue, 55, 30), _tone(hue - 12, 55, 62), _tone(hue - 35, 50, 90)
@@ -22,7 +22,7 @@ def shapes(size: Size, seed: int) -> Pixels:
 
 
 def apple(size: Size) -> Pixels:
-    """Colour alone finds the object."""
+    """An apple that colour alone can separate from its background."""
     canvas = Canvas(size)
     x = canvas.width / 2
     canvas.fill(gradient(canvas.y, "#dfe3e8", "#faf7f0"))
@@ -44,7 +44,7 @@ def twins(size: Size) -> Pixels:
 
 
 def lamplight(size: Size) -> Pixels:
-    """Light grades one wall so much that it differs more from itself than from the object."""
+    """A ball and an unevenly lit wall. Parts of the wall differ more than the wall and ball do."""
     canvas = Canvas(size)
     from_lamp = np.hypot(canvas.x - 0.15, canvas.y - 0.1) / 1.5
     canvas.fill(gradient(from_lamp, "#fff6dc", "#d9b986", "#7d6242", "#2a2018"))

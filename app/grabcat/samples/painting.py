@@ -54,7 +54,7 @@ class Canvas:
         return glow
 
     def wave(self, rng: np.random.Generator, level: float, height: float) -> Floats:
-        """A rolling horizon, one y for each column."""
+        """Return a wavy horizon, as one y for each column."""
         waves = (np.sin(self.x * rate + rng.uniform(0, 7)) / rate for rate in (2.0, 4.3, 9.1))
         return np.asarray(level + 2 * height * sum(waves), np.float32)
 
@@ -78,7 +78,7 @@ class Canvas:
 
 
 def gradient(position: Array, *paints: Paint) -> Floats:
-    """The colours in even steps as `position` goes from 0 to 1."""
+    """Interpolate between evenly spaced colours as `position` goes from 0 to 1."""
     stops = np.array([_rgb(paint) for paint in paints])
     places = np.linspace(0, 1, len(stops))
     channels = [np.interp(position, places, channel) for channel in stops.T]

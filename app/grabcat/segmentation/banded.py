@@ -1,6 +1,6 @@
 """Solving a symmetric positive definite band system by Cholesky's method.
 
-LAPACK does this too, but its threads spin against ours: two photos at once took five times as long.
+LAPACK can do this, but its threads compete with ours: two photos at once took five times as long.
 Row j of `band` holds column j of the matrix, from the diagonal down.
 """
 
@@ -38,7 +38,8 @@ def solve_in_place(factor: Floats, values: Floats) -> None:
             below, column, known = x[j + 1 : j + width], factor[j, 1:], x[j]
             for i in range(len(below)):
                 below[i] -= known * column[i]
-    # Sums in a fixed order give the same bits everywhere; the rows' sums overlap in the processor.
+    # Summing in a fixed order gives identical results on every machine. The loop over rows is
+    # inside, so that the processor can work on several of these sums at once.
     for j in range(count - 1, -1, -1):
         for row in range(len(values)):
             below, column, total = values[row, j + 1 : j + width], factor[j, 1:], 0.0

@@ -1,5 +1,4 @@
-"""Reading the names, weights and functions by which features, normalisations and methods are
-chosen."""
+"""Parsing the user's choice of features, normalisation and method, given as names or functions."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -24,7 +23,7 @@ class Weighted(NamedTuple):
 
 
 def parse_features(choices: object) -> tuple[Weighted, ...]:
-    """From "rgb,xy:0.5", or a list of such strings, functions and (function, weight) pairs."""
+    """Parse "rgb,xy:0.5", or a list of such strings, functions and (function, weight) pairs."""
     if isinstance(choices, str) or callable(choices):
         choices = [choices]
     if not isinstance(choices, Iterable):

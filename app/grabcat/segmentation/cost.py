@@ -1,4 +1,4 @@
-"""Working out, before starting, how large a picture the settings can afford."""
+"""Choosing the picture size that the settings allow within the time and memory limits."""
 
 import math
 import re
@@ -21,12 +21,14 @@ class Plan(NamedTuple):
 
 
 def timed_plan(size: Size, settings: Settings) -> Plan:
-    """The plan that is carried out. It also allows for the measured speed of a student's method,
-    so unlike `plan` it may take seconds."""
+    """Like `plan`, but also limit the size by the measured speed of a student's method.
+
+    This is the plan that is really used. Measuring the speed may take seconds.
+    """
     asked, method = plan(size, settings), settings.method
     if not method.most_points:
         return asked
-    # Without its last row and column, which rounding up may have added.
+    # Leave out the last row and column, because rounding up may have added them.
     pixels = (asked.size.width - 1) * (asked.size.height - 1)
     most = method.most_points(min(settings.superpixels or pixels, pixels), settings)
     if not settings.superpixels:
@@ -43,7 +45,7 @@ class NotedLimit(NamedTuple):
 
 
 def limit_in(notice: str) -> NotedLimit | None:
-    """Reads back a stored notice that `plan` wrote, if that is all it says."""
+    """Parse a stored notice that `plan` wrote. Return None for any other text."""
     found = re.fullmatch(r"Shrunk to [^:]+: (.+) allows about ([\d,]+) pixels\.", notice)
     return NotedLimit(*found.groups()) if found else None
 
@@ -56,7 +58,7 @@ def plan(size: Size, settings: Settings, *further_limits: tuple[int, str]) -> Pl
         cost = cost._replace(bytes_per_pixel=120 + 12 * settings.channels)
     most, reason = min([*_limits(settings, cost), *further_limits])
     notice = None
-    # Sizes are rounded up, which must not count as passing a limit that was met exactly.
+    # Sizes are rounded up. That alone must not count as going over the limit.
     if (asked.width - 1) * (asked.height - 1) > most or asked.pixels > 1.5 * most:
         width, height = _scaled(size, math.sqrt(most / size.pixels))
         asked = Size(min(width, most // height or 1), min(height, most))
@@ -68,7 +70,7 @@ def plan(size: Size, settings: Settings, *further_limits: tuple[int, str]) -> Pl
 
 
 def _scaled(size: Size, scale: float) -> Size:
-    # Rounding first keeps 0.1 * 30 from becoming 4.
+    # Round first, or a tiny floating-point error would make `ceil` add a whole pixel.
     return Size(*(max(1, math.ceil(round(side * scale, 9))) for side in size))
 
 

@@ -1,4 +1,4 @@
-"""Carrying labels from the shrunk grid back to a larger picture."""
+"""Upsampling labels from the small grid to a larger picture."""
 
 import cv2
 import numpy as np
@@ -21,9 +21,10 @@ def enlarge(
 ) -> Array:
     """Give each pixel of `guide` the value of one grid cell, or `outside` if it is transparent.
 
-    `values`, `labels` and `colours` are by cell. A pixel takes the cell under it or, along edges,
-    a nearby cell of the label that the cells most like it in place and colour vote for. A cell's
-    vote is multiplied by its entry in `strengths`.
+    `values`, `labels` and `colours` have one entry for each cell. Normally a pixel takes the cell
+    under it. With `along_edges`, the nearby cells vote for their labels, and the pixel takes a cell
+    with the winning label. A vote is stronger if the cell is near the pixel and similar in colour,
+    and it is multiplied by the cell's entry in `strengths`.
     """
     size, grid = Size.of(guide), Size.of(labels)
     rows, columns = (
@@ -51,7 +52,10 @@ def enlarge(
 
 
 def _contested(labels: Ints) -> Mask:
-    """The cells beside another label, less one of any label that could otherwise be voted away."""
+    """Mark the cells that need a vote, which are those next to a different label.
+
+    If all the cells of a label are marked, one is unmarked, so that the label cannot disappear.
+    """
     spread = cv2.morphologyEx(
         labels.astype(np.int16), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)
     )

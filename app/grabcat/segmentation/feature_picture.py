@@ -1,4 +1,4 @@
-"""A picture of what one feature sees."""
+"""Drawing a feature's values as a picture."""
 
 import cv2
 import numpy as np
@@ -10,7 +10,10 @@ from grabcat.segmentation.points import measure
 
 
 def feature_picture(grid: Grid, feature: Feature) -> Pixels:
-    """One channel as a heat map; two or three as red, green and blue; more by their main axes."""
+    """Draw one channel as a heat map, and two or three as red, green and blue.
+
+    More channels are first reduced to their three principal components.
+    """
     values: Floats = measure(grid, feature)[grid.visible].astype(np.float64)
     if values.shape[1] > 3:
         values = _main_axes(values)

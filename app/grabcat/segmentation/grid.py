@@ -1,4 +1,4 @@
-"""The shrunk picture that is clustered, with the forms of it that features share."""
+"""The shrunk picture that is clustered, and the cached forms of it that features share."""
 
 from dataclasses import dataclass
 from typing import cast
@@ -21,7 +21,7 @@ USUAL_SUPERPIXELS = 2000
 
 @dataclass(frozen=True)
 class Grid:
-    """Each of its pixels, a cell, stands for a block of the photo's."""
+    """The shrunk picture. Its pixels are called cells, and each covers a block of the photo."""
 
     stages: Stages
     size: Size
@@ -34,7 +34,7 @@ class Grid:
 
     @property
     def pixels(self) -> Pixels:
-        """(h, w, 3)."""
+        """The (h, w, 3) colours of the cells."""
         return self._shrunk()[0]
 
     @property
@@ -83,7 +83,7 @@ def _to_lab(pixels: Pixels) -> Floats:
 
 
 def _average_visible(pixels: Pixels, size: Size) -> tuple[Pixels, Mask]:
-    """Shrink so that the colours hidden under transparent pixels count nowhere."""
+    """Shrink by averaging only visible pixels. Also return which cells have any."""
     totals = np.zeros((*size.shape, 4), np.int64)
     rows = nearest_indices(size.height, pixels.shape[0])
     _add_visible(pixels, rows, nearest_indices(size.width, pixels.shape[1]), totals)

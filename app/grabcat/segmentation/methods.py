@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 MOST_SEGMENTS = 256
 OWN_OPTIONS = "k", "seed"
-_MOST_KMEANS_WORK = 2e11  # point-centre-channel products, about a minute at worst
+_MOST_KMEANS_WORK = 2e11  # points × centres × channels; about a minute at worst
 _MOST_QUADRATIC_PIXELS = 10_000
 _MOST_CHAINING_PIXELS = 50_000
 
@@ -33,24 +33,24 @@ class Clusters(NamedTuple):
 
 
 class Cost(NamedTuple):
-    """What clustering single pixels takes."""
+    """The memory that a method needs, and the most pixels that it can cluster."""
 
     bytes_per_pixel: int
     most_pixels: int
-    reason: str  # for that limit
-    bytes_per_pair: int = 0  # of points, if the distances between them are held
+    reason: str  # what causes that limit, for the notice
+    bytes_per_pair: int = 0  # for each pair of points, if a distance matrix is stored
 
 
 @dataclass(frozen=True)
 class Method:
     name: str
     title: str
-    options: tuple[str, ...]  # the settings that it reads and some other method does not
+    options: tuple[str, ...]  # the settings that it uses, apart from those that all methods use
     cluster: Callable[["Points", "Settings"], Clusters]
     cost: Callable[["Settings"], Cost]
-    # Given how many points are wanted, how many it has time for. Finding out may take seconds.
+    # Takes the number of points wanted and returns how many there is time for. It may take seconds.
     most_points: Callable[[int, "Settings"], int] | None = None
-    code: OwnCode | None = field(default=None, repr=False)  # if it is a student's
+    code: OwnCode | None = field(default=None, repr=False)  # set if a student wrote it
 
 
 def _by_kmeans(points: "Points", settings: "Settings") -> Clusters:
@@ -70,7 +70,7 @@ def _by_hac(points: "Points", settings: "Settings") -> Clusters:
     def build() -> Tree:
         return hac(points.values, settings.linkage, points.touching if settings.neighbors else None)
 
-    # One tree serves every k.
+    # The tree is cached without k, because it can be cut at any k.
     tree = points.stage("cluster", (settings.linkage, settings.neighbors), build)
     return Clusters(tree.cut(settings.k), tree)
 
@@ -79,12 +79,13 @@ def _hac_cost(settings: "Settings") -> Cost:
     channels, linkage = settings.channels, f"{settings.linkage} linkage"
     memory = 300 + 48 * channels
     if settings.neighbors:
-        # Except under Ward, one cluster grows pixel by pixel and rescans its long border each time.
+        # Except with Ward linkage, one cluster tends to grow a pixel at a time. Its long border is
+        # scanned at every merge, which is slow.
         most = 1_000_000 if settings.linkage == "ward" else _MOST_CHAINING_PIXELS
         return Cost(memory, most, f"{linkage} between neighbours")
     if settings.linkage in QUADRATIC_LINKAGES:
         return Cost(memory, _MOST_QUADRATIC_PIXELS, linkage, bytes_per_pair=4)
-    # A k-d tree prunes less with each dimension.
+    # A k-d tree gets slower as the number of dimensions grows.
     limits = [(5, 1_000_000), (10, 200_000), (20, 50_000), (math.inf, 20_000)]
     most = _limit_for(channels, limits)
     return Cost(memory, most, f"{linkage} on {channels} channels")
@@ -94,7 +95,7 @@ def _by_mixture(points: "Points", settings: "Settings") -> Clusters:
     fit = gaussian_mixture(
         points.values, settings.k, settings.seed, settings.max_iter, init=settings.init
     )
-    # A Gaussian may be the likeliest for no point.
+    # Renumber the labels, because a Gaussian may end up with no points.
     return Clusters(np.unique(fit.labels, return_inverse=True)[1])
 
 
@@ -133,6 +134,6 @@ METHODS = {method.name: method for method in _BUILT_IN}
 
 
 def idle_options(name: str) -> set[str]:
-    """The settings that have no effect under this method. An unknown one is a student's."""
+    """Return the settings that this method ignores. An unknown method counts as a student's."""
     used = METHODS[name].options if name in METHODS else OWN_OPTIONS
     return {option for one in list(METHODS.values()) for option in one.options} - {*used}

@@ -8,7 +8,7 @@ import numpy as np
 from grabcat.runtime.arrays import Floats
 from grabcat.segmentation.own.calling import OwnCode
 
-# A spread this small beside a column's own size is rounding error.
+# A spread below this fraction of a column's magnitude is only rounding error.
 _ROUNDING = 1e-12
 # A whitened direction with less than this share of the strongest one's variance is noise.
 _FAINTEST_DIRECTION = 1e-4
@@ -21,12 +21,12 @@ class Normalization:
     explanation: str
     compute: Callable[[Floats], Floats]
     formula: str = ""  # in plain text, for write-ups
-    code: OwnCode | None = field(default=None, repr=False)  # if it is a student's
+    code: OwnCode | None = field(default=None, repr=False)  # set if a student wrote it
 
 
 def zscore(values: Floats) -> Floats:
     mean = np.einsum("nd->d", values) / len(values)
-    # A second pass removes the sum's rounding error, so a constant column ends exactly flat.
+    # The second pass removes the mean's rounding error, so a constant column becomes exactly 0.
     centred = values - mean
     centred -= np.einsum("nd->d", centred) / len(values)
     deviation = np.sqrt(np.einsum("nd,nd->d", centred, centred) / max(len(values) - 1, 1))
@@ -41,18 +41,19 @@ def minmax(values: Floats) -> Floats:
 def robust(values: Floats) -> Floats:
     lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75], axis=0)
     centred = values - median
-    # Where a plain background fills the middle half, the quartiles meet though the column varies.
+    # If a plain background fills the middle half of the values, the quartiles are equal although
+    # the column varies. The standard deviation is used then.
     flat = upper - lower <= _ROUNDING * np.abs(median)
     return _scaled(centred, np.where(flat, centred.std(axis=0), upper - lower), median)
 
 
 def whiten(values: Floats) -> Floats:
-    """ZCA whitening, which rotates back so that each column still stands for its feature."""
+    """ZCA whitening. It rotates back afterwards, so each column still matches its feature."""
     standard = zscore(values)
     variances, directions = np.linalg.eigh(standard.T @ standard / max(len(values) - 1, 1))
     strong = variances > _FAINTEST_DIRECTION * variances.max()
     kept = directions[:, strong]
-    # Not `@`: BLAS may round equal rows differently, and they would become distinct points.
+    # Avoid `@` for the rows: BLAS may round equal rows differently, making them distinct points.
     whitened: Floats = np.einsum("nd,de->ne", standard, kept / np.sqrt(variances[strong]) @ kept.T)
     whitened[:, ~standard.any(axis=0)] = 0
     return whitened

@@ -25,7 +25,7 @@ def grid_for(photo: Photo, settings: Settings) -> Grid:
 
 
 def segment_photo(photo: Photo, settings: Settings) -> Segmentation:
-    """Each stage is cached, so only those that a changed setting touches run again."""
+    """Segment the photo. Stages are cached, so only those affected by a changed setting rerun."""
     grid = grid_for(photo, settings)
     points = Points(grid, settings)
 
@@ -53,7 +53,7 @@ def segment_photo(photo: Photo, settings: Settings) -> Segmentation:
 
 
 def memory_to_segment(photo: Photo, settings: Settings, per_pixel: int = 0) -> int:
-    """`per_pixel` is for work on the result at full size."""
+    """Estimate the bytes needed. `per_pixel` is for later work on the full-size result."""
     clustering = 0 if photo.has(("cluster", settings)) else plan(photo.size, settings).memory
     return photo.memory(per_pixel) + clustering
 
@@ -70,7 +70,10 @@ def _split(points: Points, clusters: Ints, segment: int) -> Ints:
 
 
 def _largest_first(points: Points, clusters: Ints) -> tuple[Ints, Ints, Pixels, Floats]:
-    """The labels of the points and of the cells, and the segments' colours and shares."""
+    """Renumber the clusters by area, largest first.
+
+    Return the labels of the points, the labels of the cells, and each segment's colour and share.
+    """
     by_cell, pixels = points.by_cell, points.grid.pixels
     means, areas = region_means(pixels, look_up(clusters, by_cell), int(clusters.max()) + 1)
     order = np.argsort(-areas, kind="stable")

@@ -1,4 +1,4 @@
-"""From a grid to the points that are clustered: measured, pooled, normalised and weighted."""
+"""Turning a grid into the points to cluster: measure, average by superpixel, normalise, weight."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from grabcat.segmentation.settings import Settings
 
 
 def measure(grid: Grid, feature: Feature) -> Array:
-    """The feature's (h, w, c) values, with channels that hold only noise made constant."""
+    """Return the feature's (h, w, c) values. Channels that hold only noise are made constant."""
 
     def compute() -> Array:
         values = feature.compute(grid)
@@ -40,7 +40,7 @@ class Points:
 
     @property
     def values(self) -> Floats:
-        """(n, d)."""
+        """The (n, d) feature vectors, normalised and weighted."""
         return self.stage("normalise", (), self._compute)
 
     @property

@@ -1,4 +1,4 @@
-"""Which code made a result. Stored results keep this beside their settings."""
+"""Records which code made a result. This is stored with the result's settings."""
 
 import hashlib
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-# Raise this when the same settings or clicks begin to give other segments, masks or scores.
+# Increase this when the same settings or clicks start to give different segments, masks or scores.
 ALGORITHM_VERSION = 1
 
 

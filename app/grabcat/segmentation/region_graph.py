@@ -1,4 +1,4 @@
-"""Superpixels as a graph whose edges know how strongly the picture changes across them."""
+"""The graph of neighbouring superpixels. Each edge holds the colour contrast between its two."""
 
 import numpy as np
 from scipy import sparse
@@ -8,8 +8,8 @@ from grabcat.runtime.arrays import Array, Floats, Ints, Mask
 from grabcat.segmentation.banded import factor_in_place, solve_in_place
 from grabcat.segmentation.regions import look_up, region_means, touching_pairs
 
-_FREE_CONTRAST = 0.3  # the quantile of contrasts that cost nothing to cross
-_CONDUCTANCE_SCALE = 0.38  # diffusion across an edge falls by e for each such contrast
+_FREE_CONTRAST = 0.3  # contrasts up to this quantile add almost nothing to a path's length
+_CONDUCTANCE_SCALE = 0.38  # diffusion across an edge is exp(-contrast / this)
 _FIDELITY = 0.01  # lets values spread about ten regions over a plain surface
 
 
@@ -19,12 +19,12 @@ class RegionGraph:
         self.count = int(regions.max()) + 1
         self.colours, self.areas = region_means(lab, regions, self.count)
         self.pairs, self.borders = touching_pairs(regions)
-        self.sides = self._find_sides()  # (count, 4): at the top, left, right or bottom
+        self.sides = self._find_sides()  # (count, 4): touches the top, left, right, bottom
         self.contrasts = self._measure_contrasts()  # one for each pair; their mean is 1
         self._path_lengths = self._find_path_lengths()
         self._diffusion = self._factor_diffusion()
-        # (count, 2): the root of the distance to the nearest side, and to the next nearest, which
-        # is not fooled by a subject that touches one.
+        # (count, 2): the square roots of the geodesic distances to the two nearest sides. The
+        # second is still large for a subject that touches one side.
         distances = np.stack([self.geodesic(side) for side in self.sides.T], axis=1)
         self.depths = np.sqrt(np.sort(distances, axis=1)[:, :2])
 
@@ -33,15 +33,15 @@ class RegionGraph:
         return self.regions.nbytes + self._diffusion[1].nbytes + 300 * self.count
 
     def means(self, values: Array) -> Floats:
-        """From (h, w, c) to (count, c)."""
+        """Average (h, w, c) values in each region, giving (count, c)."""
         return region_means(values, self.regions, self.count)[0]
 
     def paint(self, values: Array) -> Array:
-        """From (count, c) to (h, w, c)."""
+        """Fill each region with its row of the (count, c) values, giving (h, w, c)."""
         return look_up(values.astype(np.float32), self.regions, outside=0)
 
     def geodesic(self, sources: Mask) -> Floats:
-        """The least total contrast crossed from any source to each region, by Dijkstra."""
+        """Return each region's shortest path length from any source, by Dijkstra's algorithm."""
         distances: Floats = dijkstra(
             self._path_lengths, indices=np.flatnonzero(sources), min_only=True
         )
@@ -49,7 +49,7 @@ class RegionGraph:
         return np.where(reached, distances, distances[reached].max())
 
     def parts(self, within: Mask) -> Ints:
-        """Number the connected parts of `within`; any other region is a part of its own."""
+        """Label the connected components of `within`. Every other region gets its own label."""
         links = self.pairs[within[self.pairs].all(axis=1)]
         shape = self.count, self.count
         matrix = sparse.csr_array((np.ones(len(links)), tuple(links.T)), shape=shape)
@@ -61,7 +61,7 @@ class RegionGraph:
         return np.isin(parts, parts[seeds])
 
     def diffuse(self, values: Floats) -> Floats:
-        """Average values by region over areas that no strong edge divides."""
+        """Smooth the regions' values over the graph. Little flows across a strong edge."""
         order, factor = self._diffusion
         rows = np.array(values[order].T, np.float64, order="C", ndmin=2)
         solve_in_place(factor, rows)
@@ -70,13 +70,16 @@ class RegionGraph:
         return spread * _FIDELITY
 
     def _find_path_lengths(self) -> sparse.csr_array:
-        # Without the allowance, noise would add up along the way across a plain surface.
+        # Without this allowance, noise would add up along a path across a plain surface.
         allowance = np.quantile(self.contrasts, _FREE_CONTRAST) if len(self.pairs) else 0
         return self._matrix(np.maximum(self.contrasts - allowance, 0) + 1e-3)
 
     def _factor_diffusion(self) -> tuple[Ints, Floats]:
-        """Diffusing solves (L + hI) x = hv, for the graph's Laplacian L and the fidelity h. In
-        reverse Cuthill-McKee order that matrix is a narrow band."""
+        """Factor the matrix that `diffuse` solves with.
+
+        Diffusion solves (L + hI) x = hv, where L is the graph's Laplacian and h is _FIDELITY. In
+        reverse Cuthill-McKee order that is a narrow band matrix, which is fast to factor.
+        """
         flows = np.exp(-self.contrasts / _CONDUCTANCE_SCALE) + 1e-5
         matrix = self._matrix(flows)
         order = reverse_cuthill_mckee(matrix, symmetric_mode=True)
@@ -92,7 +95,7 @@ class RegionGraph:
         return sparse.csr_array(one_way + one_way.T)
 
     def _find_sides(self) -> Mask:
-        """The regions met first when coming in from each side, through any transparency."""
+        """Mark the regions at each side of the picture, skipping any transparent border."""
         sides = np.zeros((self.count + 1, 4), bool)
         regions = self.regions
         for side, view in enumerate((regions, regions.T, regions.T[::-1], regions[::-1])):
@@ -104,12 +107,13 @@ class RegionGraph:
         if not len(self.pairs):
             return np.empty(0)
         one, other = self.pairs.T
-        # A step in a direction of colour that rarely changes counts more than one in shading.
+        # Partly whiten the colour differences. A change of colour that is rare in this photo then
+        # counts more than a common one, such as shading.
         steps = self.colours[one] - self.colours[other]
         variances, directions = np.linalg.eigh(steps.T @ steps / len(steps) + np.eye(3) / 2)
         contrasts = np.linalg.norm(steps @ directions / variances**0.4, axis=1) + 1e-6
         contrasts /= contrasts.mean()
-        # And it counts more in a calm area than in a busy one.
+        # A difference also counts more in a smooth area than in a textured one.
         touching = self._matrix(np.ones(len(one)))
         degrees = np.maximum(touching.sum(axis=1), 1)
         busyness = self._matrix(contrasts).sum(axis=1) / degrees

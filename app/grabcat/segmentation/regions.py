@@ -39,7 +39,7 @@ def _number_pieces(labels: Ints, parents: Ints, pieces: Ints) -> None:
 
 
 def touching_pairs(regions: Ints) -> tuple[Ints, Ints]:
-    """(m, 2): each pair of regions that touch, the lower first; and their border's length."""
+    """Return the (m, 2) pairs of touching regions, lower number first, and their border lengths."""
     codes = []
     for one, other in ((regions[:, :-1], regions[:, 1:]), (regions[:-1], regions[1:])):
         differ = np.nonzero(one != other)

@@ -19,12 +19,12 @@ from grabcat.segmentation.settings import Settings
 
 @dataclass(eq=False, repr=False)
 class Segmentation:
-    """Segments are numbered from 0, largest first."""
+    """The segments of a photo. They are numbered from 0, largest first."""
 
     settings: Settings
     colors: Pixels  # (k, 3) each segment's mean colour
-    shares: Floats  # (k,) of the visible pixels
-    notices: list[str]  # where the result departs from what the settings asked for
+    shares: Floats  # (k,) each segment's share of the visible pixels
+    notices: list[str]  # how the result differs from what the settings asked for
     seconds: dict[str, float]  # by stage
     tree: Tree | None  # HAC only
     photo: Photo
@@ -38,8 +38,8 @@ class Segmentation:
         )
 
     def view(self, name: str = "mean", segment: int = 0) -> Pixels:
-        """A picture: outlines, mean, false, alone (one `segment`), or the course's grid or pair."""
-        from grabcat.segmentation.views import render  # which imports this module
+        """Draw a view: outlines, mean, false, alone (one `segment`), grid or pair."""
+        from grabcat.segmentation.views import render  # avoids a circular import
 
         picture = as_image(render(self, name, segment))
         return inline(np.array(picture.convert("RGBA" if picture.has_transparency_data else "RGB")))
@@ -53,7 +53,7 @@ class Segmentation:
 
     @cached_property
     def labels(self) -> Ints:
-        """(h, w) at full size; -1 where the photo is fully transparent."""
+        """The (h, w) labels at full size; -1 where the photo is fully transparent."""
         return self.enlarge(self.grid_labels)
 
     @property
@@ -62,7 +62,7 @@ class Segmentation:
 
     @property
     def grid_pieces(self) -> Ints:
-        """The connected pieces of the segments, by cell."""
+        """For each cell, the number of the connected piece of a segment that it belongs to."""
         return self.photo.derived(
             ("pieces", self.settings), lambda: connected_pieces(self.grid_labels)
         )
@@ -87,7 +87,7 @@ class Segmentation:
         return look_up(self.piece_labels.astype(np.int16), self.screen_pieces)
 
     def enlarge(self, values: Array, outside: int = -1, guide: Pixels | None = None) -> Array:
-        """Carry one value for each cell to the photo's size, or that of a smaller copy."""
+        """Upsample one value for each cell to the size of the photo, or of a smaller `guide`."""
         guide = self.photo.pixels if guide is None else guide
         along_edges = self.settings.enlarge == "edges"
         return enlarge(values, self.grid_labels, self.grid_pixels, guide, along_edges, outside)

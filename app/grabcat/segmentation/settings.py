@@ -1,4 +1,4 @@
-"""Everything that decides a segmentation: the form, the query, the JSON body and the options."""
+"""The settings of a segmentation. The form, URL query, JSON body and command all use this model."""
 
 from collections.abc import Hashable, Mapping
 from typing import Annotated, Any, Literal
@@ -26,7 +26,7 @@ from grabcat.segmentation.own.calling import OwnCode
 from grabcat.segmentation.provenance import Plugin
 
 DEFAULT_PRESET = "best"
-BASE_PRESET = "course"  # what sweeps start from, and what captions list departures from
+BASE_PRESET = "course"  # sweeps start from this preset, and captions list differences from it
 
 _COURSE = {
     "method": "kmeans",
@@ -98,9 +98,9 @@ Canonical = frozenset[tuple[str, Hashable]]
 
 
 def canonical(fields: Mapping[str, Any], *ignored: str) -> Canonical:
-    """The one form for comparing settings: equal if they ask for the same segmentation.
+    """Return a form of the settings that is equal whenever they ask for the same segmentation.
 
-    It takes them as they are stored, so it works without the plugin that they may name.
+    It takes the fields as they are stored, so it works even if a plugin that they name is missing.
     """
     lists = {"features": frozenset(fields["features"]), "split": tuple(fields["split"])}
     idle = {*idle_options(fields["method"]), *ignored}
@@ -197,7 +197,7 @@ class Settings(BaseModel):
 
     @classmethod
     def from_text(cls, fields: Mapping[str, str]) -> "Settings":
-        """Read a form or query, in which an empty value stands for none."""
+        """Parse a form or a URL query, in which an empty value means None."""
         return cls.parse({name: value or None for name, value in fields.items()})
 
     def as_text(self) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Caching the stages of a photo's segmentation, and keeping account of their time."""
+"""Caching the stages of a photo's segmentation, and timing them."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -9,10 +9,11 @@ from grabcat.runtime.cache import Key, Value
 
 
 class Stages:
-    """One job's use of the cache. A stage's key is its name and all that its value depends on.
+    """Runs the stages of one job through the photo's cache.
 
-    A cached value carries the time that it and the stages beneath it once took, so `seconds` tells
-    what the job would cost alone, however much of it was shared.
+    A stage's key is its name, followed by everything that its value depends on. A cached value is
+    stored with the time that it took, and the times of the stages that it used. So `seconds` says
+    how long the job would take with an empty cache.
     """
 
     def __init__(self, photo: Photo) -> None:
@@ -34,7 +35,7 @@ class Stages:
         return value
 
     def untimed(self, compute: Callable[[], Value]) -> Value:
-        """For decoding, which is no part of segmenting."""
+        """Run work that must not be counted as segmenting time, such as decoding the photo."""
         start = perf_counter()
         value = compute()
         self._waited += perf_counter() - start

@@ -23,7 +23,7 @@ def segment(image: Picturelike, preset: str = DEFAULT_PRESET, **settings: object
     photo = Photo.of(checked_picture(image))
     result = segment_photo(photo, Settings.parse({"preset": preset, **settings}))
     start = perf_counter()
-    _ = result.labels  # now, while the caller cannot have changed the image
+    _ = result.labels  # compute them now, before the caller can change the image
     result.seconds["enlarge"] = perf_counter() - start
     photo.cache.forget(photo.name)
     return result

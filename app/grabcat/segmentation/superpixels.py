@@ -8,14 +8,15 @@ from grabcat.runtime.kernels import kernel
 from grabcat.runtime.parallel import parallel_map, spans
 from grabcat.segmentation.regions import connected_pieces, look_up, region_means, touching_pairs
 
-_COMPACTNESS = 10.0  # the Lab difference that weighs as much as one superpixel's width
+_COMPACTNESS = 10.0  # this Lab difference counts as much as a distance of one superpixel's width
 _ITERATIONS = 4
 
 
 def superpixels(lab: Floats, visible: Mask, count: int) -> Ints:
     """Split the visible pixels into about `count` compact regions that follow colour edges."""
     height, width = visible.shape
-    # Scattered visible pixels must not each become a region, so transparency counts only in part.
+    # Count at least a third of the picture as visible. Otherwise the step could get so small that
+    # every scattered visible pixel would become a region.
     step = max(1.0, float(np.sqrt(max(visible.mean(), 1 / 3) * visible.size / count)))
     rows, columns = max(1, round(height / step)), max(1, round(width / step))
     ys, xs = np.indices((height, width), np.float32) * np.float32(_COMPACTNESS / step)
@@ -51,10 +52,10 @@ def _assign(
     first_row: int,
     last_row: int,
 ) -> None:
-    """Give each pixel the nearest of the nine centres that began in and round its grid cell."""
+    """Assign each pixel to the nearest of nine centres: those of its grid cell and the 8 around."""
     rows, columns = centers.shape[:2]
     width = labels.shape[1]
-    # Spreading the candidates out to one for each pixel lets whole rows be compared at once.
+    # The candidate centres are copied out for each column, so SIMD can compare a whole row at once.
     spread = np.empty((9, 5, width), np.float32)
     names = np.empty((9, width), np.int32)
     least = np.empty(width, np.float32)

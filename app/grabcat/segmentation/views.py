@@ -20,7 +20,8 @@ from grabcat.segmentation.result import Segmentation
 from grabcat.segmentation.settings import Settings
 from grabcat.segmentation.wording import caption_of
 
-# Hues a golden angle apart, at three depths, so that segments close in number look unalike.
+# The hues are a golden angle apart and use three levels of lightness, so that segments with close
+# numbers look different.
 FALSE_COLOURS = np.array(
     [
         np.multiply(colorsys.hls_to_rgb((0.58 + 0.382 * i) % 1, (0.55, 0.68, 0.4)[i % 3], 0.7), 255)
@@ -42,7 +43,7 @@ class _Segmented:
 class View:
     title: str
     draw: Callable[[_Segmented], Picture]
-    is_figure: bool = False  # a sheet of small copies, not a picture of the photo's own size
+    is_figure: bool = False  # a sheet of small pictures, instead of one at the photo's size
 
 
 def render(result: Segmentation, view: str, segment: int = 0, screen: bool = False) -> Picture:
@@ -75,7 +76,7 @@ def _outlines(shown: _Segmented) -> Picture:
 
 @kernel
 def _draw_borders(picture: Pixels, labels: Ints, width: int, top: int, bottom: int) -> None:
-    """A light line beside a dark one, so that the border shows on any colour."""
+    """Draw each border as a light line beside a dark one, so that it shows on any colour."""
     last_row, last_column = labels.shape[0] - 1, labels.shape[1] - 1
     for y in range(top, bottom):
         above, below = labels[max(y - width, 0)], labels[min(y + width, last_row)]

@@ -1,8 +1,9 @@
-"""Which of the nine cells round it a full-size pixel follows.
+"""Choosing, for each full-size pixel, which of the nine nearest grid cells gives it its label.
 
-This is joint bilateral upsampling (Kopf et al., 2007) of labels. Cells vote for their labels, the
-more the nearer they are in place and colour. The pixel follows the strongest voter of the winning
-label. All pixels under one cell have the same voters, so the compiler counts many at a time.
+This is joint bilateral upsampling (Kopf et al., 2007) of labels. Each cell votes for its label. Its
+vote is stronger if it is near the pixel and similar in colour. The pixel takes the cell with the
+strongest vote for the winning label. All the pixels under one cell have the same voters, so their
+votes can be counted together with SIMD.
 """
 
 import numpy as np
@@ -13,8 +14,9 @@ from grabcat.runtime.kernels import kernel
 # A cell's vote falls to a quarter at this squared RGB difference from the pixel.
 _COLOUR_SPREAD = np.float32(20**2)
 _REACH = np.float32(1.6)  # in cells
-_LANES = 64  # pixels counted at once
-# Where each of these begins among the lanes. Fixed places show the compiler that none overlap.
+_LANES = 64  # the number of pixels whose votes are counted together
+# Offsets of the rows in the `lanes` array. With constant offsets the compiler can see that the rows
+# do not overlap, which it must know to use SIMD.
 _RED, _GREEN, _BLUE, _DOWN, _ACROSS, _TOTAL, _STRONGEST, _VOTER, _MOST, _WINNER, _END = range(
     0, 11 * _LANES, _LANES
 )
@@ -30,7 +32,7 @@ def chosen_cells(
     lefts: Ints,
     band: slice,
 ) -> Ints:
-    """The flat index of the cell that each pixel in this band of `guide` follows.
+    """Return the flat index of the cell that is chosen for each pixel in this band of `guide`.
 
     `tops` and `lefts` are the `block_starts` of the cells' rows and columns.
     """
@@ -84,7 +86,7 @@ def _choose(
 
 @kernel
 def _list_voters(labels: Ints, row: int, column: int, voters: Ints) -> int:
-    """Fill in each one's label, row and column, in order of label; return how many there are."""
+    """Fill `voters` with each cell's (label, row, column), sorted by label. Return their count."""
     count = 0
     for i in range(max(row - 1, 0), min(row + 2, labels.shape[0])):
         for j in range(max(column - 1, 0), min(column + 2, labels.shape[1])):
@@ -97,7 +99,7 @@ def _list_voters(labels: Ints, row: int, column: int, voters: Ints) -> int:
                 place -= 1
             voters[place, 0], voters[place, 1], voters[place, 2] = labels[i, j], i, j
             count += 1
-    voters[count, 1], voters[count, 2] = row, column  # the cell itself, should none vote
+    voters[count, 1], voters[count, 2] = row, column  # the cell itself is used if no cell votes
     return count
 
 

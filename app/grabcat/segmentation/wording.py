@@ -54,7 +54,7 @@ def value_in_words(settings: Settings, field: str) -> str:
 
 
 def departures(settings: Settings, preset: str, skip: Container[str] = ()) -> dict[str, str]:
-    """Title and value of each setting that has an effect and differs from the preset's."""
+    """Return the title and value of each setting that has an effect and differs from the preset."""
     return {
         str(Settings.model_fields[name].title): value_in_words(settings, name)
         for name in settings.changes_from(preset)
@@ -63,7 +63,7 @@ def departures(settings: Settings, preset: str, skip: Container[str] = ()) -> di
 
 
 def parameters_of(settings: Settings) -> list[str]:
-    """Features, normalisation, method, k and size."""
+    """Describe the features, normalisation, method, k and size, in that order."""
     method = settings.method.title
     if settings.uses("linkage"):
         method += f" ({option_title(settings.linkage)})"
@@ -74,7 +74,7 @@ def parameters_of(settings: Settings) -> list[str]:
 
 
 def amount_of(settings: Settings) -> str:
-    """k, or what takes its place."""
+    """Return k as text, or the bandwidth for a method that does not use k."""
     return str(settings.k) if settings.uses("k") else f"bandwidth {settings.bandwidth:g}"
 
 
@@ -93,7 +93,7 @@ def caption_of(settings: Settings) -> str:
 
 
 def own_names(used: Iterable[Mapping[str, Any]]) -> list[str]:
-    """The student's functions that these stored settings name."""
+    """Return the names of the student's functions that these stored settings use."""
     names = (
         name.partition(":")[0]
         for fields in used
@@ -103,7 +103,7 @@ def own_names(used: Iterable[Mapping[str, Any]]) -> list[str]:
 
 
 def in_words(parameters: Sequence[str], without: int | None = None) -> str:
-    """The method first; `without` is a column to leave out."""
+    """Join the result of `parameters_of`, method first. `without` is an index to leave out."""
     features, normalisation, method, k, size = parameters
     scaling = "not normalised" if normalisation == "None" else normalisation
     words = [features, scaling, method, with_k(k), "full size" if size == "None" else size]
@@ -111,7 +111,7 @@ def in_words(parameters: Sequence[str], without: int | None = None) -> str:
 
 
 def beyond_the_course(settings: Settings) -> list[str]:
-    """What acts besides the method, k and the choice of features, where the course differs."""
+    """List the feature weights and further settings that differ from the course's preset."""
     weights = [_with_weight(one.title, weight) for one, weight in settings.features if weight != 1]
     return weights + extras_of(
         settings, skip=("method", "k", "bandwidth", "features", "seed", "split")
@@ -119,7 +119,7 @@ def beyond_the_course(settings: Settings) -> list[str]:
 
 
 def file_tag(settings: Settings) -> str:
-    """As in kmeans-k5-1a2b3c, where the last part tells apart all the other settings."""
+    """Return a tag such as kmeans-k5-1a2b3c. The last part is a checksum of all the settings."""
     checksum = zlib.crc32(repr(sorted(settings.as_text().items())).encode())
     k = f"-k{settings.k}" if settings.uses("k") else ""
     return f"{settings.method.name}{k}-{checksum >> 8:06x}"

@@ -1,7 +1,8 @@
-"""Logos, signatures and line drawings on a plain ground.
+"""Selecting logos, signatures and line drawings on a plain background, here called the ground.
 
-They lose the ground wherever it shows, even inside a letter. A product photographed on white must
-keep its white parts, so a picture counts as artwork only if it is made of strokes and flat colours.
+In artwork the ground is removed everywhere, even inside a letter. But a product photographed on
+white must keep its white parts. So a picture counts as artwork only if it is made of strokes and
+flat colours.
 """
 
 import cv2
@@ -12,16 +13,18 @@ from grabcat.imaging.pixels import Size, has_alpha, in_bands
 from grabcat.imaging.resize import resize_smoothly
 from grabcat.runtime.arrays import Array, Floats, Mask, Pixels
 
-_SIDE = 600  # of the copy that is judged
-# Differences from the ground, in levels of the channel that differs most.
+_SIDE = 600  # longest side of the small copy that is tested
+# Thresholds on the difference from the ground, from 0 to 255, in the channel that differs most.
 _PLAIN, _FAINTEST_INK, _FAINTEST_STROKE = 12, 20, 50
 _STROKE_REACH = 4  # pixels
-_PLAIN_RIM, _EXPLAINED = 0.85, 0.92  # shares
+# The ground must fill the first share of the picture's border. Strokes and flat colours must make
+# up the second share of all that is not ground.
+_PLAIN_RIM, _EXPLAINED = 0.85, 0.92
 _MOST_COLOURS = 12
 
 
 def ink_of(photo: Photo) -> Mask | None:
-    """All that is not the ground; None if the picture is no such artwork."""
+    """Return the mask of everything except the ground, or None if the picture is not artwork."""
     small = photo.resized(photo.size.within(_SIDE))[..., :3]
     if min(small.shape[:2]) < 16 or (ground := _ground_of(small)) is None:
         return None
@@ -29,17 +32,20 @@ def ink_of(photo: Photo) -> Mask | None:
         return None
     pixels = photo.pixels
     ground = resize_smoothly(ground, photo.size)
-    # A pixel is ink if the ink beside it covers half of it.
+    # A pixel is ink if it differs from the ground by over half as much as the strongest ink nearby.
     differences = _differences(pixels[..., :3], ground)
     strongest = _grown(differences, 1 + max(photo.size) // _SIDE)
     ink = differences > np.maximum(strongest // 2, _FAINTEST_INK)
-    # A pale colour beside a strong one is ink too, since no ground is near.
+    # That misses a pale colour beside a strong one, so pixels with no ground nearby are ink too.
     ink |= ~_grown((differences <= _FAINTEST_INK).view(np.uint8), _STROKE_REACH).view(bool)
     return ink & (pixels[..., 3] > 0) if has_alpha(pixels) else ink
 
 
 def _ground_of(pixels: Pixels) -> Pixels | None:
-    """The rim's colour, which may shade gently as paper does in a photo."""
+    """Estimate the ground's colour at every pixel, or return None if the border is not plain.
+
+    The estimate is a quadratic surface, because photographed paper is not evenly lit.
+    """
     tiny = cv2.resize(pixels, (64, 64), interpolation=cv2.INTER_NEAREST).astype(np.float32)
     on_rim = np.pad(np.zeros((60, 60), bool), 2, constant_values=True)
     terms, fitted = _terms(Size(64, 64)), on_rim
@@ -57,7 +63,7 @@ def _ground_of(pixels: Pixels) -> Pixels | None:
 
 
 def _terms(size: Size) -> Floats:
-    """Those of a quadratic in x and y."""
+    """Return the six terms of a quadratic polynomial in x and y, at each pixel."""
     x, y = np.meshgrid(*(np.linspace(-1, 1, length) for length in size))
     return np.dstack([np.ones_like(x), x, y, x * y, x * x, y * y])
 
@@ -65,7 +71,7 @@ def _terms(size: Size) -> Floats:
 def _is_artwork(pixels: Pixels, differences: Pixels) -> bool:
     marked = differences > _PLAIN
     near_ground = _grown((differences <= _FAINTEST_INK).view(np.uint8), _STROKE_REACH) > 0
-    # Twice as far, for the ripples that JPEG puts beside a stroke.
+    # Look twice as far here, to include the JPEG ringing beside a stroke.
     strokes = near_ground & (_grown(differences, 2 * _STROKE_REACH) > _FAINTEST_STROKE)
     flat = _flat_colours(np.asarray(cv2.medianBlur(pixels, 5)), marked & ~strokes)
     fills = _grown(flat.view(np.uint8), _STROKE_REACH) > 0
@@ -73,8 +79,10 @@ def _is_artwork(pixels: Pixels, differences: Pixels) -> bool:
 
 
 def _flat_colours(pixels: Pixels, area: Mask) -> Mask:
-    """The pixels of the commonest colours, as long as those have few near relatives: shading has
-    many."""
+    """Mark the pixels of `area` that have one of its most common flat colours.
+
+    A colour is flat if few pixels have a slightly different colour. In a shaded area, many do.
+    """
     colours = pixels[area].astype(np.int16)
     flat, waiting = np.zeros(len(colours), bool), np.ones(len(colours), bool)
     bins = (colours // 4) @ [64 * 64, 64, 1]

@@ -1,4 +1,4 @@
-"""Smart clicks that need no model: they spread over superpixels, which are drawn at full size."""
+"""Smart clicks without a neural network. They spread over superpixels, upsampled to full size."""
 
 import numpy as np
 
@@ -24,7 +24,7 @@ def memory_to_prepare(photo: Photo) -> int:
 
 
 def guess_by_colour(photo: Photo) -> tuple[Mask, bool]:
-    """Colour has no way to tell when it is wrong."""
+    """Return the subject and False, because this finder cannot tell when its guess is doubtful."""
     return ByColour(photo).guess(), False
 
 
@@ -52,7 +52,7 @@ class ByColour:
         keeps, excludes, news = (np.unique(self._regions_at(at)) for at in (kept, excluded, new))
         turned = self._spreader.spread(selected, keeps, excludes, news, keep)
 
-        # A superpixel under opposite clicks is shared out between them.
+        # If a superpixel holds both keep and exclude clicks, each pixel follows the nearest click.
         opposite = excluded if keep else kept
         regions = self._regions_at(opposite)
         for region in np.unique(regions[turned[regions]]):

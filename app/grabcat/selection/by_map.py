@@ -1,4 +1,7 @@
-"""The guess by the learned subject map: a look at the photo, then a closer one at its subject."""
+"""Guessing the subject with the learned subject map.
+
+The network runs twice: first on the whole photo, then on a crop around the subject that it found.
+"""
 
 import cv2
 import numpy as np
@@ -10,11 +13,11 @@ from grabcat.runtime.arrays import Floats, Mask
 from grabcat.selection.by_colour import guess_by_colour
 from grabcat.selection.outlining import outlined, stability
 
-_SURROUNDINGS = 0.2  # of the subject's size, on each side, in the second look
+_SURROUNDINGS = 0.2  # the crop's margin on each side, as a share of the subject's size
 _SECOND_LOOKS_SHARE = 0.7
-_SPECK = 0.015  # of the largest piece's logits
-_LARGEST_SUBJECT = 0.8  # of the photo; more is rather a texture or a scene
-_DOUBTFUL_STABILITY = 0.86  # which a tenth of the good results on the validation photos miss
+_SPECK = 0.015  # a piece is dropped if its logits sum to less than this share of the largest sum
+_LARGEST_SUBJECT = 0.8  # share of the photo; a larger subject is probably a texture or a scene
+_DOUBTFUL_STABILITY = 0.86  # a tenth of the good results on the validation photos are below this
 
 
 def guess_by_map(photo: Photo) -> tuple[Mask, bool]:
@@ -50,7 +53,7 @@ def _round_the_subject(logits: Floats, size: Size) -> tuple[slice, slice]:
 
 
 def _part_of(logits: Floats, view: tuple[slice, slice], size: Size) -> Floats:
-    """The map of the whole photo, on the cells of a map of the view."""
+    """Crop the whole photo's map to `view`, and resample it to the size of a full map."""
     rows, columns = view
     scale = np.divide((columns.stop - columns.start, rows.stop - rows.start), size)
     corner = np.divide((columns.start, rows.start), size) * MAP_SIZE + (scale - 1) / 2

@@ -1,8 +1,11 @@
-"""Smart clicks by the learned model, which proposes objects; a click takes what it touches of one.
+"""Smart clicks with the learned model, SAM.
 
-The model is shown the selection as it stands and not its own last answer, so its clicks mix freely
-with other tools and with undo. Points are (n, 2) arrays of x and y; so are cells, on the model's
-coarse mask.
+The model proposes a mask, and a click changes the connected part of that mask which it touches. The
+model is given the current selection, not its own last answer. So its clicks can be mixed freely
+with other tools and with undo.
+
+Points are (n, 2) arrays of x and y in the photo. Cells are the same, but on the model's coarse
+mask.
 """
 
 import cv2
@@ -18,19 +21,19 @@ from grabcat.runtime.arrays import Floats, Ints, Mask
 from grabcat.selection.hints import Extent
 from grabcat.selection.outlining import outlined, stability
 
-_MOST_POINTS = 24  # of each kind; the model was trained on a handful
-_SELECTED_LOGIT = 1.5  # any surer, and the model would not change its mind
+_MOST_POINTS = 24  # of each kind, because the model was trained with only a few points
+_SELECTED_LOGIT = 1.5  # with a larger logit, the model would never change the selection
 _OBEYED_LOGIT = 1.0
 _INSISTING_SPREAD, _RIM = 2.0, 2  # in cells
-# The largest proposal is believed if the model expects this IoU of it, or if its outline is crisp.
+# The largest proposal is accepted if its predicted IoU or its stability is above these.
 _CREDIBLE_SCORE, _CREDIBLE_STABILITY = 0.4, 0.9
-# The subject map's logits: the most that count, and their weights beside the model's.
+# The subject map's logits are clipped to these limits, then added to SAM's with these weights.
 _SUREST_MAP, _SUREST_PROMPT, _SUREST_VOTE = 10, 3, 6
 _MAP_IN_CHOOSING, _MAP_IN_CORRECTING = 0.7, 0.5
 _AGREEING_IOU = 0.5
 _OVERRULED_LOGIT = 4
-_RAGGED = 0.8  # stability
-_LARGEST_PART = 0.8  # of the whole
+_RAGGED = 0.8  # a mask with a lower stability than this has a ragged outline
+_LARGEST_PART = 0.8  # a part covers less than this share of the whole object
 
 
 class ByModel:
@@ -46,7 +49,7 @@ class ByModel:
     ) -> None:
         selected, cells = resize_nearest(mask, MASK_SIZE), self._cells(new)
         opposite = excluded if keep else kept
-        # From here on, positive logits are where the click should act.
+        # Below, a positive logit means that the click should change the cell, to keep or exclude.
         if extent == "auto" and not len(kept):
             kept = self._heart_of(selected, cells)
         if extent == "auto" and len(kept):
@@ -60,7 +63,7 @@ class ByModel:
             within = _touched(logits > 0, self._cells(np.vstack([new, kept])))
         else:
             within = _touched((logits > 0) & selected, cells)
-            # Far from all that stays, what is left in the rim would be only slivers.
+            # Far from what stays selected, remove the rim too. It would only leave thin slivers.
             logits[within & (_depths(within | ~selected) > 2 * _RIM)] = _OBEYED_LOGIT
         logits = _insist(-_insist(-logits, self._cells(opposite)), cells)
         pixels = self._photo.pixels
@@ -76,7 +79,7 @@ class ByModel:
         proposals = self._encoding.propose(places, keeps)
         meanings = Proposals(proposals.logits[1:], proposals.scores[1:])
         if keep and extent == "auto" and (subject := self._subject_at(points)) is not None:
-            # A click on the subject likely means the proposal that is most like it.
+            # A click on the subject probably means the proposal that best matches the subject map.
             prompt = subject.clip(-_SUREST_PROMPT, _SUREST_PROMPT)
             choices = [*meanings.logits, *self._encoding.propose(places, keeps, prompt).logits]
             ious = [_iou(logits > 0, subject > 0) for logits in choices]
@@ -86,15 +89,21 @@ class ByModel:
         return np.asarray(meanings.logits[_choose(meanings, extent, keep)])
 
     def _subject_at(self, points: Ints) -> Floats | None:
-        """The subject map's piece under the points, if they all lie on the subject."""
+        """Return the map's logits with only the clicked pieces positive.
+
+        Return None if there is no map, or if any of the points is not on the subject.
+        """
         cells = self._cells(points)
         if self._subject is None or (self._subject[cells[:, 1], cells[:, 0]] <= 0).any():
             return None
         return np.where(_touched(self._subject > 0, cells), self._subject, -np.abs(self._subject))
 
     def _heart_of(self, selected: Mask, cells: Ints) -> Ints:
-        """A point deep in the selection and far from the cells, or none if nothing is selected. It
-        stands for the click that other tools, or the guess, did without."""
+        """Return a point deep inside the selection and far from `cells`, if anything is selected.
+
+        The model needs a keep click to know which object is meant. A selection that came from the
+        guess or from another tool has no such click, so this point is used instead.
+        """
         depths = _depths(np.pad(selected, 1))[1:-1, 1:-1]
         depths *= np.sqrt(_depths(~_marked(cells, MASK_SIZE)))
         y, x = np.unravel_index(depths.argmax(), depths.shape)
@@ -104,23 +113,26 @@ class ByModel:
     def _corrected(
         self, selected: Mask, new: Ints, keep: bool, kept: Ints, excluded: Ints
     ) -> Floats:
-        """The selection as the model would have it, given every click."""
+        """Return the model's logits for the new selection, given the old one and all the clicks."""
         groups = [_thinned(points) for points in (kept, excluded, new)]
         keeps = np.repeat([True, False, keep], [len(group) for group in groups])
         previous = cv2.GaussianBlur(selected * np.float32(2) - 1, (0, 0), 1) * _SELECTED_LOGIT
         proposals = self._encoding.propose(self._places(np.vstack(groups)), keeps, previous)
-        # A ragged answer means that the clicks are ambiguous.
+        # A ragged outline means that the clicks are ambiguous, so use the best-scoring proposal.
         ragged = keep and stability(proposals.logits[0], 1) < _RAGGED
         return np.asarray(proposals.logits[proposals.scores.argmax() if ragged else 0])
 
     def _support(self, cells: Ints, keep: bool) -> Floats | float:
-        """In logits: how far the subject map favours the click's change in each cell. A map that
-        disagrees with the click only holds it back, from cells of which it is surer still."""
+        """Return the logits that the subject map adds in favour of the click's change.
+
+        If the map disagrees with the click, it can only resist the change. It does so in the cells
+        where it disagrees even more strongly than at the click.
+        """
         if self._subject is None:
             return 0
         favour = (self._subject if keep else -self._subject).clip(-_SUREST_MAP, _SUREST_MAP)
         at_click = favour[cells[:, 1], cells[:, 0]].min()
-        if at_click < -_OVERRULED_LOGIT:  # the user means something else than the map does
+        if at_click < -_OVERRULED_LOGIT:  # the user does not mean the map's subject
             return 0
         return np.asarray(
             _MAP_IN_CORRECTING * (favour if at_click > 0 else np.minimum(favour - at_click, 0))
@@ -134,7 +146,11 @@ class ByModel:
 
 
 def _choose(meanings: Proposals, extent: Extent, keep: bool) -> int:
-    """The model scores small things highest, but people who keep something mostly mean it whole."""
+    """Return the index of the proposal that the click most likely means.
+
+    The model gives small objects the highest scores, but a keep click usually means the whole
+    object.
+    """
     logits, scores = meanings
     areas = np.count_nonzero(logits > 0, axis=(1, 2))
     whole = int(areas.argmax())
@@ -152,14 +168,16 @@ def _iou(one: Mask, other: Mask) -> float:
 
 
 def _reluctance(selected: Mask, cells: Ints) -> Floats:
-    """In logits. A click just inside the outline means a small fix, so the model must be surer the
-    further from it that it would remove."""
+    """Return a penalty in logits for removing a cell, which grows with its distance from the click.
+
+    It grows faster for a click just inside the outline, because such a click means a small fix.
+    """
     reach = 3 * min(_depths(selected)[cells[:, 1], cells[:, 0]].max(), len(selected)) + 2
     return np.asarray(np.minimum(_depths(~_marked(cells, Size.of(selected))) / reach, 3))
 
 
 def _insist(logits: Floats, cells: Ints) -> Floats:
-    """Raise the logits round each cell that the model left out, just enough to take it in."""
+    """Raise the logits around each of `cells` that the model left out, so that it is included."""
     steps = np.arange(len(logits), dtype=np.float32)
     for x, y in cells.tolist():
         if (shortfall := _OBEYED_LOGIT - logits[y, x]) > 0:
@@ -169,7 +187,7 @@ def _insist(logits: Floats, cells: Ints) -> Floats:
 
 
 def _touched(area: Mask, cells: Ints) -> Mask:
-    """The connected parts of `area` at `cells`, and a rim in which to find their outline."""
+    """Return the connected parts of `area` at `cells`, plus a rim for finding their outline."""
     marked = _marked(cells, Size.of(area))
     parts = cv2.connectedComponents((area | marked).view(np.uint8))[1]
     touched = np.isin(parts, np.unique(parts[marked]))

@@ -10,8 +10,8 @@ from grabcat.runtime.arrays import Mask
 
 Points = Sequence[tuple[int, int]]
 
-_SPECK = 0.03  # of the largest piece's area
-_GROWTH = 1 / 400  # of the photo's longer side
+_SPECK = 0.03  # a piece is a speck below this share of the largest piece's area
+_GROWTH = 1 / 400  # the step of `grow` and `shrink`, as a share of the photo's longer side
 
 
 def fill_holes(mask: Mask, spared: Points) -> Mask:

@@ -17,19 +17,21 @@ from grabcat.selection.hints import Extent
 
 
 class PreparedFinder(Protocol):
-    """A finder that has done its work on one photo."""
+    """A finder that has analysed one photo and is ready for clicks."""
 
     def spread(
         self, mask: Mask, new: Ints, keep: bool, kept: Ints, excluded: Ints, extent: Extent
     ) -> None:
-        """Change `mask` in place. `new` are the (n, 2) points of this click or stroke, and `kept`
-        and `excluded` those of earlier ones."""
+        """Change `mask` in place for one click or stroke.
+
+        `new` holds its (n, 2) points. `kept` and `excluded` hold the points of earlier ones.
+        """
 
 
 class Finder(NamedTuple):
-    guess: Callable[[Photo], tuple[Mask, bool]]  # the subject, and whether that is in doubt
+    guess: Callable[[Photo], tuple[Mask, bool]]  # returns the subject, and whether it is doubtful
     prepare: Callable[[Photo], PreparedFinder]  # for clicks
-    # The bytes that each takes, besides decoding.
+    # These return the bytes needed, not counting those for decoding the photo.
     memory_to_guess: Callable[[Photo], int]
     memory_to_prepare: Callable[[Photo], int]
 
@@ -40,11 +42,11 @@ FINDERS = {
 }
 FINDER_NAMES = OneOf(FINDERS, "model")
 BEST_FINDER = "learned"
-OFFLINE_FINDER = "colour"  # which needs no download
+OFFLINE_FINDER = "colour"  # it needs no download
 
 
 def finder_for_clicks(source: ModelSource) -> str:
-    """The best one that can be had."""
+    """Return the learned finder's name if its weights are available, or else the colour one's."""
     try:
         require_weights(SAM, source)
     except ModelError:

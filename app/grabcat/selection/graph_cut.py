@@ -1,7 +1,8 @@
-"""The best two-way labelling of a graph, by a minimum cut.
+"""Labelling a graph's nodes as foreground or background, by a minimum cut.
 
-The flow is found by push-relabel (Goldberg and Tarjan, 1988), with a global relabelling each round.
-SciPy's max-flow takes whole numbers and several milliseconds to set up; a click needs a few cuts.
+The maximum flow is found by push-relabel (Goldberg and Tarjan, 1988), with a global relabelling in
+each round. SciPy's max-flow is not used, because it accepts only integers and takes several
+milliseconds to set up, and each click needs several cuts.
 """
 
 import numpy as np
@@ -13,8 +14,8 @@ _NOTHING = 1e-9
 
 
 def graph_cut(gains: Floats, pairs: Ints, costs: Floats) -> Mask:
-    """Choose the nodes that maximise their summed `gains`, less the `costs` of the pairs parted."""
-    # Arc 2i runs along pair i and arc 2i+1 back.
+    """Choose the nodes that maximise the sum of their `gains` minus the `costs` of cut pairs."""
+    # Each pair i has two arcs: arc 2i goes forwards and arc 2i+1 goes backwards.
     tails = pairs.ravel()
     starts = np.r_[0, np.cumsum(np.bincount(tails, minlength=len(gains)))]
     arcs, heads = np.empty(len(tails), np.int64), pairs[:, ::-1].flatten()
@@ -31,9 +32,10 @@ def _sort_arcs(tails: Ints, places: Ints, arcs: Ints) -> None:
 
 @kernel
 def _push_relabel(excess: Floats, starts: Ints, arcs: Ints, heads: Ints, residual: Floats) -> Ints:
-    """Push excess in waves towards the nodes that lack some, until none can move.
+    """Push flow from nodes with positive excess to nodes with negative excess, until none can move.
 
-    Returns each node's distance from such a node through unsaturated arcs, or -1.
+    Return each node's distance to a node with negative excess through unsaturated arcs, or -1 if
+    there is no such path.
     """
     levels, order = np.empty(len(excess), np.int64), np.empty(len(excess), np.int64)
     moved = True

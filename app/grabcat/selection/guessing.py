@@ -24,7 +24,7 @@ class Guess(NamedTuple):
         return self.obstacle and f"{self.obstacle} Colour alone found the subject, so check it."
 
     def warned(self) -> "Guess":
-        """For Python, where only pixels are returned."""
+        """Issue any `excuse` as a warning, because the Python functions return only pixels."""
         if self.excuse:
             warnings.warn(self.excuse, stacklevel=3)
         return self
@@ -48,8 +48,8 @@ def memory_to_guess(photo: Photo, model: str = BEST_FINDER) -> int:
 
 
 def subject_in_box(photo: Photo, left: int, top: int, right: int, bottom: int) -> Mask:
-    """The likely subject among the pixels from one corner to the other, inclusive."""
-    # A guess expects background round its subject, so it gets a rim beyond the box.
+    """Guess the subject inside a box. The box includes its right column and bottom row."""
+    # The guess expects background around the subject, so it is shown a margin outside the box.
     rim = max(right - left, bottom - top) // 16 + 1
     view = np.s_[max(top - rim, 0) : bottom + rim + 1, max(left - rim, 0) : right + rim + 1]
     box = np.s_[top : bottom + 1, left : right + 1]

@@ -23,14 +23,14 @@ class Hint:
 
     points: Sequence[tuple[int, int]]
     keep: bool
-    extent: Extent = "auto"  # heeded by the learned model
-    view: Corners | None = None  # what the user has zoomed in on, who then means a small fix
+    extent: Extent = "auto"  # only the learned model uses this
+    view: Corners | None = None  # the zoomed view, if any; the click is then a small fix
     _paths: dict[Size, Ints] = field(default_factory=dict, compare=False, repr=False)
 
     def path(self, size: Size) -> Ints:
-        """(n, 2): the points, and enough between them to meet each superpixel that is crossed.
+        """Return the (n, 2) points, with enough added between them to hit each superpixel crossed.
 
-        It is kept, because every later click asks for it again.
+        The result is cached, because every later click asks for it again.
         """
         if size not in self._paths:
             check_points(self.points, size)

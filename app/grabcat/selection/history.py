@@ -1,4 +1,4 @@
-"""A selection's steps: which clicks stand, and redoing the steps without one of them."""
+"""The steps that made a selection: which clicks are still active, and how to take one back."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -19,10 +19,10 @@ from grabcat.selection.operations import Brush, Operation, RefineEdge, SmartClic
 
 Step = Mapping[str, Any]  # an operation, as it is stored
 
-# Taking back a click redoes the steps after it, so this bounds the wait.
+# Taking back a click replays the steps after it. This limit keeps the wait short.
 MOST_REDONE = 50
 _OPERATION: TypeAdapter[Operation] = TypeAdapter(Operation)
-_UNBRUSHED = 2  # a brush draws 0 or 1
+_UNBRUSHED = 2  # a brush draws 0 or 1, so 2 marks the pixels that no brush touched
 BY_SEGMENTS = ("take", "remove")
 
 
@@ -34,10 +34,10 @@ class StoredPixels(Protocol):
 
 @dataclass(frozen=True)
 class History:
-    """Steps are numbered from 1."""
+    """The steps of a selection, numbered from 1."""
 
     steps: tuple[Step, ...] = ()
-    clicks: Mapping[int, Hint] = field(default_factory=dict)  # those that stand, by their step
+    clicks: Mapping[int, Hint] = field(default_factory=dict)  # the active clicks, by step number
 
     def extended(self, steps: Iterable[Step]) -> "History":
         added, clicks = tuple(steps), dict(self.clicks)
@@ -60,11 +60,14 @@ class History:
         return self.steps[-1] if self.steps and self.steps[-1]["action"] == "guess" else None
 
     def resolved(self, click: SmartClick, photo: Photo) -> SmartClick:
-        """With its defaults filled in. A click corrects a good guess, but after a poor one, someone
-        who points the learned model at a thing wants that alone."""
+        """Return the click with its default model and `replace` filled in.
+
+        After a good guess, a click corrects that guess. After a poor guess, a keep click with the
+        learned model replaces it, because the user probably wants only the clicked object.
+        """
         model, replace, guess = click.finder(photo), click.replace, self.bare_guess
         if replace is None:
-            # Guesses in store format 1 were all by colour, and do not say so.
+            # Store format 1 did not record the finder. All of its guesses were by colour.
             poor = guess is not None and (
                 guess.get("doubtful", False) or guess.get("by", OFFLINE_FINDER) == OFFLINE_FINDER
             )
@@ -72,12 +75,12 @@ class History:
         return click.model_copy(update={"model": model, "replace": replace})
 
     def sources(self, mask: Mask, stored: StoredPixels) -> tuple[list[Step], list[str]]:
-        """What `mask` owes to: a step for each segmentation that it draws on, and the other tools.
+        """Return what made `mask`: one step for each segmentation used, and the other tools' names.
 
-        Segments that were taken and then removed again count for nothing.
+        Segments that were taken and later removed again are not counted.
         """
         found: list[Step] = []
-        undecided = np.ones(mask.shape, bool)  # the pixels that no later segment has settled
+        undecided = np.ones(mask.shape, bool)  # pixels that no later segment step has set
         for number in range(len(self.steps), 0, -1):
             step = self.steps[number - 1]
             if step["action"] in BY_SEGMENTS:
@@ -94,7 +97,7 @@ class History:
                 mask = ~mask
             elif _starts_afresh(step):
                 break
-        # Removing shapes only what something earlier has left in the selection.
+        # A removal counts only if it comes after a step that added something.
         steps = list(dropwhile(lambda step: step["action"] == "remove", reversed(found)))
         by_segments = [step for step in steps if step["action"] in BY_SEGMENTS]
         tools = (_tool(step) for step in steps if step["action"] not in BY_SEGMENTS)
@@ -103,12 +106,12 @@ class History:
         ]
 
     def brushed(self, mask: Mask) -> Mask | None:
-        """The pixels that are still as a brush left them; None if no stroke stands."""
+        """Mark the pixels that are still as a brush left them. None if no stroke is active."""
         marks = self._strokes(Brush, "brush", mask)
         return None if marks is None else np.asarray(marks == mask)
 
     def refined(self, mask: Mask) -> Mask | None:
-        """The pixels that are marked for a wider soft edge; None if no stroke stands."""
+        """Mark the pixels that get a wider soft edge. None if no refine stroke is active."""
         marks = self._strokes(RefineEdge, "refine", mask)
         return None if marks is None else np.asarray(marks == 1)
 
@@ -122,9 +125,10 @@ class History:
         return marks
 
     def forgettable(self) -> dict[int, int]:
-        """The clicks that can be taken back, each with the step from which that must redo.
+        """Map each click that can be taken back to the step from which the replay must start.
 
-        That is the click itself, unless its stored mask holds a click that was taken back later.
+        Usually that is the click's own step. But the mask stored before it may include an earlier
+        click that was taken back afterwards. Then the replay must start at that earlier click.
         """
         starts: dict[int, int] = {}
         unplaced, forgotten, redone = [], set(), 0
@@ -186,6 +190,6 @@ def _starts_afresh(step: Step) -> bool:
 def _region(number: int, step: Step, stored: StoredPixels) -> Mask | None:
     region = stored.region_of(number)
     if region is None and step["action"] in BY_SEGMENTS:
-        # Store format 1 kept only the masks, which still tell what the step changed.
+        # Store format 1 kept only the masks. Their difference shows what the step changed.
         return stored.mask_after(number) ^ stored.mask_after(number - 1)
     return region

@@ -12,7 +12,7 @@ def pack_mask(mask: Mask) -> bytes:
 
 
 def unpack_mask(packed: bytes | None, size: Size) -> Mask:
-    """None stands for an empty mask."""
+    """Undo `pack_mask`. None gives an empty mask."""
     if packed is None:
         return np.zeros(size.shape, bool)
     bits = np.frombuffer(isal_zlib.decompress(packed), np.uint8)
@@ -20,6 +20,6 @@ def unpack_mask(packed: bytes | None, size: Size) -> Mask:
 
 
 def same_masks(packed: bytes, other: bytes | None) -> bool:
-    """By their bits, since another compressor may pack the same mask differently."""
+    """Compare the unpacked bits, because another compressor may pack the same mask differently."""
     bits = isal_zlib.decompress(packed)
     return bits == (isal_zlib.decompress(other) if other else bytes(len(bits)))

@@ -1,6 +1,7 @@
-"""The steps that build a selection. Each changes a full-size mask in place.
+"""The operations that build a selection. Each `apply` changes a full-size mask in place.
 
-A step whose pixels come from segments or from a search returns those pixels, for the store to keep.
+An operation that gets its pixels from segments or from a search also returns those pixels. They are
+stored, so that the step can be replayed without computing them again.
 """
 
 from collections.abc import Callable, Sequence

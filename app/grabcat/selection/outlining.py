@@ -1,4 +1,4 @@
-"""From a model's coarse answer to a full-size mask."""
+"""Turning a model's low-resolution logits into a full-size mask."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ _SUREST = 4.0
 
 
 def outlined(logits: Floats, colours: Pixels, pixels: Pixels, within: Mask | bool = True) -> Mask:
-    """The cells `within` that have positive logits, with their outline on the photo's edges."""
+    """Upsample the cells of `within` that have positive logits, following the photo's edges."""
     inside, certainty = logits > 0, np.abs(logits).clip(0, _SUREST).astype(np.float32)
     return enlarge(
         inside & within, inside.astype(np.int32), colours, pixels, True, False, certainty
@@ -17,5 +17,5 @@ def outlined(logits: Floats, colours: Pixels, pixels: Pixels, within: Mask | boo
 
 
 def stability(logits: Floats, sure: float) -> float:
-    """The share of what may be inside that surely is, as SAM's stability score measures it."""
+    """SAM's stability score: the area with logits above `sure`, over the area above `-sure`."""
     return int(np.count_nonzero(logits > sure)) / (int(np.count_nonzero(logits > -sure)) or 1)

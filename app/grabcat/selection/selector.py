@@ -16,7 +16,7 @@ from grabcat.selection.small_fix import fix_in_view
 
 
 class Selector:
-    """Does the work that depends only on the photo, so that each click is quick."""
+    """Selects parts of a photo by clicks. It analyses the photo once, so each click is fast."""
 
     def __init__(self, image: Picturelike | Photo, model: str = OFFLINE_FINDER) -> None:
         finder = FINDERS[FINDER_NAMES.check(model)]
@@ -27,9 +27,9 @@ class Selector:
         self._last: tuple[list[Hint], Mask | None] = [], None
 
     def mask(self, clicks: Iterable[tuple[int, int, bool]]) -> Mask:
-        """Make (x, y, keep) clicks in order on an empty selection; returns bool (h, w)."""
+        """Apply (x, y, keep) clicks in order to an empty selection. Return a bool (h, w) mask."""
         hints = [_as_hint(click) for click in clicks]
-        # A caller who adds a click at a time pays only for the new one.
+        # If the caller has only added clicks since the last call, start from the last mask.
         done, last = self._last
         if last is not None and hints[: len(done)] == done:
             mask = last.copy()
@@ -40,7 +40,7 @@ class Selector:
         return mask.copy()
 
     def guess(self) -> Mask:
-        """The likely subject, with no click at all."""
+        """Return the mask of the likely subject, without any click."""
         return guess_subject(self._photo, self._model).warned().mask
 
     def spread_each(self, mask: Mask, hints: Sequence[Hint], start: int = 0) -> None:
@@ -48,8 +48,12 @@ class Selector:
             self.spread(mask, hints[index], hints[:index])
 
     def spread(self, mask: Mask, hint: Hint, earlier: Sequence[Hint]) -> None:
-        """Change `mask` in place. Keeping only adds and excluding only removes, and an earlier
-        click that `mask` still obeys stays obeyed."""
+        """Apply one click or stroke to `mask`, in place.
+
+        A keep click only adds pixels, and an exclude click only removes pixels. If `mask` still
+        agrees with an earlier click, it also agrees with that click afterwards, unless the new
+        click is on the same pixel.
+        """
         new = self._visible_points([hint])
         if not len(new):
             return

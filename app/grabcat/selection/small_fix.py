@@ -1,4 +1,4 @@
-"""A click made while zoomed in, which means something small that is in sight."""
+"""Clicks made while zoomed in. Such a click changes only a small patch inside the view."""
 
 from collections.abc import Callable
 
@@ -13,11 +13,11 @@ from grabcat.runtime.errors import InputError
 from grabcat.segmentation.enlarge import enlarge
 from grabcat.selection.hints import Corners
 
-_SIDE = 200  # of the copy of the view that is searched
-_LARGEST = 0.07  # of the view
-_FINDERS_LEAD = 1.5  # a flood must have this many times its merit
+_SIDE = 200  # longest side of the small copy of the view that is searched
+_LARGEST = 0.07  # a patch may cover at most this share of the view
+_FINDERS_LEAD = 1.5  # another patch must score this many times higher to beat the finder's
 _SIZE_POWER = 0.05
-_TOLERANCES = 3, 5, 8, 12, 17, 24, 33, 45, 60  # in Lab
+_TOLERANCES = 3, 5, 8, 12, 17, 24, 33, 45, 60  # of the flood fills, as distances in Lab
 
 
 def fix_in_view(
@@ -29,9 +29,10 @@ def fix_in_view(
     opposite: Ints,
     spread: Callable[[Mask], None],
 ) -> None:
-    """Change `mask` in place, by the small patch at the `new` points that has the clearest outline.
+    """Change a small patch of `mask` at the `new` points, in place.
 
-    That is what the finder's `spread` changes, or else a flood of the colour under the points.
+    The candidates are the patch that the finder's `spread` would change, flood fills of the clicked
+    colour, and small discs. The one with the clearest outline is used.
     """
     (left, top), (right, bottom) = np.sort(corners, axis=0)
     view = np.s_[top : bottom + 1, left : right + 1]
@@ -57,7 +58,8 @@ def fix_in_view(
     if (best := patches[int(np.argmax(merits))]) is usual_patch:
         mask[view] = usual[view]
     else:
-        # The patch is grown into what is right already, so that no sliver is left between them.
+        # Join the patch to the area that is already right before upsampling, so that no thin gap is
+        # left between them.
         labels = best | ~wrong
         near = cv2.dilate(best.view(np.uint8), np.ones((5, 5))) > 0
         found = enlarge(labels & near, labels.astype(np.int32), colours, shown, True, False)
@@ -81,7 +83,7 @@ def _floods(lab: Floats, wrong: Mask, cells: Ints) -> list[Mask]:
 
 
 def _dabs(wrong: Mask, cells: Ints) -> Mask:
-    """For where nothing has an outline."""
+    """Return small discs around the clicks, as a fallback when nothing has a clear outline."""
     dabs = np.zeros(wrong.shape, np.uint8)
     for x, y in cells.tolist():
         cv2.circle(dabs, (x, y), max(wrong.shape) // 40, 1, -1)
@@ -89,7 +91,10 @@ def _dabs(wrong: Mask, cells: Ints) -> Mask:
 
 
 def _merit(patch: Mask, wrong: Mask, contrast: Floats) -> float:
-    """The contrast along the new outline, and a little for size; 0 for no patch or a large one."""
+    """Score a patch by the contrast along its new outline, with a small bonus for its size.
+
+    An empty patch, or one that is too large, scores 0.
+    """
     if not 0 < patch.mean() <= _LARGEST:
         return 0
     outline = (cv2.dilate(patch.view(np.uint8), np.ones((3, 3))) > 0) & wrong & ~patch

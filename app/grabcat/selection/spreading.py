@@ -1,9 +1,10 @@
-"""How far a click spreads over a photo's superpixels.
+"""Deciding how far a click spreads over a photo's superpixels.
 
-Each superpixel gets a gain for being kept, from four kinds of evidence: whether keep or exclude
-clicks are geodesically nearer, its appearance, what it is now, and how near the new click is.
-A graph cut then trades those gains against a border that follows no edge. This is geodesic graph
-cut (Price, Morse and Cohen, 2010), iterated as in GrabCut (Rother, Kolmogorov and Blake, 2004).
+Each superpixel gets a gain for being kept. The gain combines four kinds of evidence: whether keep
+or exclude clicks are nearer by geodesic distance, the superpixel's appearance, whether it is
+selected now, and how near the new click is. A graph cut then balances the gains against the cost of
+a border that does not follow an edge. This is geodesic graph cut (Price, Morse and Cohen, 2010),
+iterated as in GrabCut (Rother, Kolmogorov and Blake, 2004).
 """
 
 import numpy as np
@@ -26,8 +27,8 @@ _SUBJECT_AT_FIRST, _SUBJECT_LATER = 0.55, 0.15
 _STAYS_AS_CLICKED, _STAYS_OTHERWISE = 1.05, 0.3
 _NEW_CLICK_AT_FIRST, _NEW_CLICK_LATER = 0.8, 1.8
 _BORDER_COST = 8.0
-_FRAGMENT = 0.1  # of the largest piece's area
-# Lengths are in units of the root of the photo's area.
+_FRAGMENT = 0.1  # a piece is a fragment below this share of the largest piece's area
+# The unit of length is the square root of the photo's area.
 _EUCLIDEAN_WEIGHT = 2.5
 _WIDEST_REACH = 0.16
 
@@ -39,7 +40,7 @@ class Spreader:
         unit = np.sqrt(grid.size.pixels)
         self._places = graph.means(xy(grid)) / unit
         self._margins = np.minimum(self._places, np.divide(grid.size, unit) - self._places).min(1)
-        # The photo's border acts as a faint exclude click.
+        # The photo's border acts as a weak exclude click.
         self._from_border = graph.depths**2 @ [1, 0.45] + 0.5
         lengths = graph.borders / graph.borders.mean() if len(graph.borders) else graph.borders
         self._costs = _BORDER_COST * lengths**0.75 * (np.exp(-graph.contrasts / 0.9) + 0.03)
@@ -49,7 +50,7 @@ class Spreader:
         return self.graph.nbytes
 
     def guess(self) -> Mask:
-        """The likely subject, before any click."""
+        """Return the superpixels of the likely subject, before any click."""
         gains = 1.5 * self._subject - _AT_BORDER * self.graph.sides.any(axis=1)
         chosen = self._cut(gains, np.zeros(self.graph.count))
         if not chosen.any():
@@ -57,9 +58,10 @@ class Spreader:
         return chosen & ~self._fragments(chosen)
 
     def spread(self, selected: Mask, kept: Ints, excluded: Ints, new: Ints, keep: bool) -> Mask:
-        """The superpixels that a click or stroke on the superpixels `new` turns to `keep`.
+        """Return the superpixels that change to `keep` after a click or stroke on those in `new`.
 
-        `kept` and `excluded` are those under earlier clicks. Only what connects to `new` turns.
+        `kept` and `excluded` are the superpixels under earlier clicks. Only an area that is
+        connected to `new` changes.
         """
         sign, first = (1 if keep else -1), not selected.any()
         forced = np.zeros(self.graph.count)
@@ -83,17 +85,19 @@ class Spreader:
         turning[new] = True
         turned = self.graph.connected(turning, new)
         if not keep:
-            # Fragments that held on only through what goes would each need a click of their own.
+            # Also remove the small fragments that this click cuts off. Otherwise each of them would
+            # need a click of its own.
             left = selected & ~turned
             loose = self._fragments(left) & ~self.graph.connected(left, kept)
             turned = self.graph.connected(turned | loose, new)
-        # Its neighbours may be only partly selected, and would leave slivers along the seam.
+        # Include neighbours that already count as `keep`. They may be only partly so at full size,
+        # which would leave thin gaps along the join.
         beside = self.graph.pairs[turned[self.graph.pairs].any(axis=1)]
         turned[beside] |= wanted[beside] & alike[beside]
         return turned
 
     def _fragments(self, chosen: Mask) -> Mask:
-        """The pieces of `chosen` that are small beside its largest."""
+        """Mark the pieces of `chosen` that are much smaller than its largest piece."""
         parts = self.graph.parts(chosen)
         areas = np.bincount(parts, self.graph.areas * chosen)
         return np.asarray(chosen & (areas[parts] < _FRAGMENT * areas.max()))
@@ -112,8 +116,11 @@ class Spreader:
         return self.graph.geodesic(sources) + _EUCLIDEAN_WEIGHT * straight
 
     def _pull(self, new: Ints, alike: Mask) -> Floats:
-        """People click well inside a mistake, so it reaches about as far as the nearest place
-        that is right already."""
+        """Return how strongly the new click affects each superpixel.
+
+        People tend to click in the middle of a wrong area. So the click reaches about as far as the
+        nearest place that is already right.
+        """
         straight = self._straight(new)
         reach = min(straight[alike].min(initial=_WIDEST_REACH), self._margins[new].max() + 0.01)
         geodesic = self.graph.geodesic(straight == 0)
@@ -122,7 +129,7 @@ class Spreader:
         return pull
 
     def _cut(self, gains: Floats, forced: Floats) -> Mask:
-        """Cut twice, learning the appearance of the inside and the outside afresh each time."""
+        """Run the graph cut twice, re-estimating the appearance of both sides before each cut."""
         inside = expit(2 * gains + forced)
         for _ in range(2):
             total = gains + _APPEARANCE * self._appearance.log_ratio(inside, 1 - inside)

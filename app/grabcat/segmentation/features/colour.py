@@ -16,9 +16,9 @@ def lab(grid: Grid) -> Array:
 
 
 def hsv(grid: Grid) -> Array:
-    """Hue and saturation as a point on the colour wheel, so that 359° lies beside 1°."""
+    """Give hue and saturation as a point on the colour wheel, so that 359° is close to 1°."""
     scaled = grid.pixels * np.float32(1 / 255)
     hue, saturation, value = cv2.split(cv2.cvtColor(scaled, cv2.COLOR_RGB2HSV))
-    # Hue is mere noise near black, so the wheel narrows to a cone's tip there.
+    # Near black, hue is only noise. So the wheel's radius shrinks with the value, as in a cone.
     radius, angle = saturation * value, np.radians(hue)
     return np.dstack([radius * np.cos(angle), radius * np.sin(angle), value])

@@ -1,4 +1,4 @@
-"""What the learned models see."""
+"""Features that come from the pretrained networks."""
 
 import cv2
 import numpy as np
@@ -25,9 +25,10 @@ def subject_chance(grid: Grid) -> Array:
 
 
 def _components(photo: Photo) -> Floats:
-    """The principal components, rotated so that every channel varies as much as the others.
+    """Return the principal components of SAM's embedding, rotated to have equal variances.
 
-    Normalising would otherwise make the faintest component count as much as the strongest.
+    Without the rotation, normalising would make the weakest component count as much as the
+    strongest.
     """
     descriptors = encode(photo).descriptors
     centred = (descriptors - descriptors.mean(axis=(0, 1))).reshape(-1, descriptors.shape[2])

@@ -1,4 +1,4 @@
-"""Features of where a pixel lies: in the frame, and behind which edges."""
+"""Features of a pixel's position, and of how edges separate it from the photo's border."""
 
 import numpy as np
 

@@ -18,12 +18,12 @@ class Feature:
     explanation: str  # one sentence: what it is and when it helps
     compute: Callable[[Grid], Array]
     channels: int
-    # A channel whose whole range is no more than this holds only noise, and is made constant.
+    # A channel whose range is at most this holds only noise, so it is made constant.
     noise: float = 0.0
     formula: str = ""  # in plain text, for write-ups
-    uses_superpixels: bool = False  # which limits the picture's size
-    memory: int = 0  # the bytes that it needs whatever the picture's size
-    code: OwnCode | None = field(default=None, repr=False)  # if it is a student's
+    uses_superpixels: bool = False  # if so, the picture's size is limited
+    memory: int = 0  # bytes needed at any picture size
+    code: OwnCode | None = field(default=None, repr=False)  # set if a student wrote it
 
 
 _BUILT_IN = [
@@ -49,7 +49,7 @@ _BUILT_IN = [
         "Lightness apart from tint, spaced as the eye sees it; less fooled by shading.",
         colour.lab,
         channels=3,
-        noise=2.3,  # the least difference that the eye notices
+        noise=2.3,  # the smallest difference that the eye notices
         formula="f = (L, a, b), the CIELAB coordinates of the sRGB colour",
     ),
     Feature(

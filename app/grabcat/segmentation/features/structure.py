@@ -1,4 +1,4 @@
-"""Features of how lightness varies round a pixel."""
+"""Features of how lightness varies around a pixel."""
 
 from itertools import pairwise
 

@@ -1,8 +1,9 @@
-"""A guess at how likely each place is to be the photo's subject.
+"""An estimate of how likely each superpixel is to belong to the photo's subject.
 
-It begins from what edges enclose near the middle. Then, a few times over, it learns which colours
-and textures are more common inside the guess than outside, and smooths that between the photo's
-edges. The first step is the boundary prior of geodesic saliency (Wei, Wen, Zhu and Sun, 2012).
+The first estimate favours regions that are near the middle and enclosed by edges. This is the
+boundary prior of geodesic saliency (Wei, Wen, Zhu and Sun, 2012). Each later round learns which
+colours and textures are more common inside the estimate than outside. It then smooths the result,
+but not across the photo's edges.
 """
 
 import numpy as np
@@ -15,8 +16,8 @@ from grabcat.segmentation.grid import Grid
 from grabcat.segmentation.normalization import zscore
 
 _ROUNDS = 3
-_CENTRE_WEIGHT = 1.6  # beside that of being enclosed
-_PRIOR_WEIGHT = 0.3  # beside that of appearance
+_CENTRE_WEIGHT = 1.6  # relative to the weight of being enclosed
+_PRIOR_WEIGHT = 0.3  # relative to the weight of appearance
 _BORDER_PENALTY = 4
 
 
@@ -25,11 +26,11 @@ def subject(grid: Grid) -> Array:
 
 
 def subject_odds(grid: Grid) -> Floats:
-    """From 0 to 1, for each superpixel."""
+    """Return each superpixel's probability of being the subject, from 0 to 1."""
     graph, appearance = grid.graph, AppearanceModel.of(grid)
     off_centre = np.hypot(*(graph.means(xy(grid)) / grid.size - 0.5).T)
     enclosed = zscore(graph.depths).sum(axis=1)
-    # Subjects mostly cover less than half of a photo, hence the shift.
+    # Subtract 0.3, because most subjects cover less than half of their photo.
     prior = _standard(_standard(enclosed) - _CENTRE_WEIGHT * _standard(off_centre)) - 0.3
     bias = _PRIOR_WEIGHT * prior - _BORDER_PENALTY * graph.sides.any(axis=1)
     odds: Floats = expit(2 * prior)

@@ -1,4 +1,7 @@
-"""Calling a student's function: with a seed, on copies, and with errors that name their line."""
+"""Calling a student's function with a fixed seed, on copies of the data.
+
+If it fails, the error message gives the line in the student's file.
+"""
 
 import random
 import traceback
@@ -21,7 +24,7 @@ MOST_SECONDS = 30
 
 
 class NotWritten(PluginError):
-    """The function is still as the starter file left it."""
+    """The student has not filled in this function of the starter file yet."""
 
 
 class Returned(NamedTuple):
@@ -39,7 +42,7 @@ class OwnCode:
     plugin: Plugin | None = None
 
     def prepare(self) -> None:
-        """Do whatever must not count as the function's own time."""
+        """Do any set-up that must not be counted in the function's running time."""
 
     def run(
         self, arguments: Sequence[object], seed: int = 0, seconds: float = MOST_SECONDS
@@ -49,7 +52,7 @@ class OwnCode:
 
 
 def call(function: UserFunction, name: str, arguments: Sequence[object], seed: int) -> Returned:
-    # Copies both ways, so that neither side can change what the other keeps.
+    # Arguments and result are copied, so the student's code cannot change our cached arrays.
     copies = [one.copy() if isinstance(one, np.ndarray) else one for one in arguments]
     source = getattr(getattr(function, "__code__", None), "co_filename", "")
     with _seeded(seed):
@@ -71,7 +74,7 @@ def describe(error: BaseException, source: str) -> str:
 
 
 def place_in(frames: Iterable[traceback.FrameSummary], source: str) -> str:
-    """The innermost line of the file `source`, in brackets."""
+    """Return " (file, line n)" for the innermost frame in the file `source`, or "" if none."""
     lines = [frame.lineno for frame in frames if frame.filename == source]
     return f" ({Path(source).name}, line {lines[-1]})" if lines else ""
 
@@ -91,7 +94,7 @@ def _as_numbers(value: object, name: str) -> Array:
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    """Student code draws from the global generators, which are put back as they were."""
+    """Seed the global random generators, which student code uses, and restore them afterwards."""
     numpy_state, python_state = np.random.get_state(), random.getstate()
     np.random.seed(seed)
     random.seed(seed)

@@ -30,19 +30,19 @@ _ASSUMED_CHANNELS = 16  # for estimating cost before the function has run
 
 
 def register_feature(function: Function) -> Function:
-    """Offer `function`, from uint8 (h, w, 3) to (h, w) or (h, w, c), under its own name."""
+    """Add a feature under the function's name. It maps uint8 (h, w, 3) to (h, w) or (h, w, c)."""
     FEATURES[_free_name(function)] = as_feature(own_code(function))
     return function
 
 
 def register_normalization(function: Function) -> Function:
-    """Offer `function`, from floats (n, d) to (n, d), under its own name."""
+    """Add a normalisation under the function's name. It maps floats (n, d) to (n, d)."""
     NORMALIZATIONS[_free_name(function)] = as_normalization(own_code(function))
     return function
 
 
 def register_method(function: Function) -> Function:
-    """Offer `function`, from floats (n, d) and k to n labels, under its own name."""
+    """Add a method under the function's name. It takes floats (n, d) and k, and gives n labels."""
     METHODS[_free_name(function)] = as_method(own_code(function))
     return function
 
@@ -70,7 +70,7 @@ def as_method(code: OwnCode) -> Method:
 
 
 def checked_labels(labels: Array, name: str, count: int) -> Ints:
-    """Renumbered from 0. Any whole numbers will do, in a row or a column."""
+    """Check a student's labels and renumber them from 0. They may be a row or a column."""
     if labels.size != count or max(labels.shape, default=1) != count:
         raise PluginError(
             f"{name} returned shape {labels.shape}; it must give one label for each of the "

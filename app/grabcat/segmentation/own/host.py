@@ -34,7 +34,7 @@ class Offer(NamedTuple):
 class _Loaded(NamedTuple):
     offers: list[Offer]
     functions: dict[str, UserFunction]
-    generators: list[np.random.Generator]  # those that the file made at its top level
+    generators: list[np.random.Generator]  # random generators made when the file was loaded
 
 
 def offers_of(path: Path, source: bytes) -> list[Offer]:
@@ -42,7 +42,7 @@ def offers_of(path: Path, source: bytes) -> list[Offer]:
 
 
 def written_in(path: Path, source: bytes) -> list[str]:
-    """The names of the file's functions, registered or not, except those left to fill in."""
+    """Return the names of the file's functions, registered or not, except unwritten stubs."""
     return [name for name, one in _load(path, source).functions.items() if _is_written(one)]
 
 
@@ -50,7 +50,8 @@ def run(path: Path, source: bytes, name: str, arguments: Sequence[object], seed:
     loaded = _load(path, source)
     if name not in loaded.functions:
         raise PluginError(f"{path.name} no longer has a function called {name}.")
-    # Otherwise the same settings could give other segments in a download than on the screen.
+    # Seed the file's own generators too. Otherwise a download could have different segments from
+    # the screen, although the settings are the same.
     seeds = _seed_new_generators(seed, [])
     for generator in loaded.generators:
         generator.bit_generator.state = type(generator.bit_generator)(seeds.spawn(1)[0]).state
@@ -88,7 +89,7 @@ def _is_written(function: UserFunction) -> bool:
 
 
 class _Generators:
-    """Stands in for `np.random.default_rng`, and supplies a seed where none is given."""
+    """Replaces `np.random.default_rng`, and supplies a seed when the caller gives none."""
 
     seeds = np.random.SeedSequence(0)
     made: list[np.random.Generator]

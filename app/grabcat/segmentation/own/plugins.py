@@ -1,4 +1,4 @@
-"""Loading a student's file, and following their edits to it."""
+"""Loading a student's file, and reloading it when they edit it."""
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
@@ -88,16 +88,16 @@ def load_plugin(path: Path) -> None:
 
 
 def plugins_version() -> int:
-    """A number that changes whenever a plugin does."""
+    """Return a number that changes whenever a plugin changes."""
     with _changing:
         return hash(tuple((file, *offers) for file, offers in _loaded.values()))
 
 
 def take_up_edits() -> list[PluginFile]:
-    """Point each edited plugin's names at its new code, without running any of it.
+    """Register the new code of each edited plugin under its old names, without running it.
 
-    A file with a mistake in it then gives its error, and never the old code's results. Returns the
-    edited files, for `take_up_names`.
+    If the new code has a mistake, the user then sees its error and not the old code's results.
+    Return the edited files, which should be passed to `take_up_names`.
     """
     edited = []
     with _changing:
@@ -112,7 +112,7 @@ def take_up_edits() -> list[PluginFile]:
 def take_up_names(files: Iterable[PluginFile]) -> None:
     """Run the files, to find the functions that were added or removed."""
     for file in files:
-        with suppress(PluginError):  # its functions give the same error when they are used
+        with suppress(PluginError):  # the user sees this error later, on using the functions
             offers = file.offers()
             with _changing:
                 if _loaded[file.path][0] == file:

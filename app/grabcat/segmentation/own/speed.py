@@ -1,7 +1,8 @@
 """Measuring how many points a student's method can cluster in about two seconds.
 
-Timings vary, and the size decides the segments. So sizes come from a coarse ladder, and each
-version of a plugin is measured once on a computer.
+The size affects the segments, so it must not change with every small difference in timing. For that
+reason it is chosen from a short list, and each version of a plugin is measured only once on each
+computer.
 """
 
 import json
@@ -24,8 +25,8 @@ _LADDER = [50, 100, 200, 400, 800, 1500, 2500, 5000, 10_000, 25_000, 50_000]
 _LADDER += [100_000, 250_000, 500_000, 1_000_000]
 MOST_POINTS = _LADDER[-1]
 _MOST_TRIAL_SECONDS = 10
-_USUAL_K = 16  # a larger k takes so much longer that it is measured apart
-# Time grows as a power of the size: the first for k-means, and up to the third for a plain HAC.
+_USUAL_K = 16  # a larger k is much slower, so it is measured separately
+# Time grows like n to some power: from 1 for k-means up to 3 for a simple HAC.
 _POWERS = 1, 3
 
 
@@ -61,14 +62,14 @@ def affordable_points(code: OwnCode, version: str, wanted: int, k: int, channels
 
 
 def limits_of(digest: str) -> dict[str, Limit]:
-    """What this computer has measured of one version of a plugin."""
+    """Return the limits measured on this computer for one version of a plugin."""
     noted = (path.stem for path in _file(digest).parent.glob(f"{digest}-*.json"))
     limits = {key: limit for key in noted if (limit := _read(key))}
     return limits | {key: limit for key, limit in LIMITS.items() if key.startswith(digest)}
 
 
 def _measure(code: OwnCode, wanted: int, k: int, channels: int) -> Limit:
-    """Climb the ladder until a rung takes too long, or is sure to."""
+    """Time the method on growing sizes, until one is too slow or is predicted to be."""
 
     def seconds_for(count: int) -> float:
         return max(
@@ -96,7 +97,7 @@ def _measure(code: OwnCode, wanted: int, k: int, channels: int) -> Limit:
 
 
 def _trial_points(count: int, channels: int) -> Floats:
-    """Overlapping blobs, on which k-means takes about as many steps as on a photo."""
+    """Make overlapping blobs, on which k-means takes about as many steps as on a photo."""
     rng = np.random.default_rng(0)
     centres = rng.normal(size=(12, channels))
     return centres[rng.integers(len(centres), size=count)] + rng.normal(0, 0.6, (count, channels))
