@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 
 from grabcat.compose.composite import checked_colour, lay_over
+from grabcat.imaging.distances import depth_inside
 from grabcat.imaging.pixels import Size, as_rgba, has_alpha, in_bands
 from grabcat.imaging.resize import resize_nearest, resize_smoothly
 from grabcat.imaging.smoothing import blur, local_mean
-from grabcat.runtime.arrays import Floats, Mask, Pixels
+from grabcat.runtime.arrays import Mask, Pixels
 
 Light = tuple[float, float, float]
 
@@ -84,20 +85,15 @@ def with_outline(cutout: Pixels, rim: int, colour: str) -> Pixels:
     unit = max(size) / max(small)
     reach, room = 2.5 * rim / unit, round(2 * rim / unit) + 3
     shape = np.pad(cv2.resize(padded[..., 3], small, interpolation=cv2.INTER_AREA) > 100, room)
-    grown = _depths(~shape) <= reach
+    grown = depth_inside(~shape, exact=True) <= reach
     grown |= ~_open_air(grown, smallest=(3 * reach) ** 2)
-    depths = blur(_depths(grown), max(0.7, 0.25 * rim / unit))[room:-room, room:-room]
+    depths = depth_inside(grown, exact=True)
+    depths = blur(depths, max(0.7, 0.25 * rim / unit))[room:-room, room:-room]
     inside = (depths - reach) * unit + rim  # in pixels, from the sticker's edge
     sticker = np.empty_like(padded)
     sticker[..., :3] = checked_colour(colour)[:3]
     sticker[..., 3] = cv2.resize(inside, size).clip(0, 1) * 255
     return lay_over(padded, sticker)
-
-
-def _depths(area: Mask) -> Floats:
-    return np.asarray(
-        cv2.distanceTransform(area.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    )
 
 
 def _open_air(shape: Mask, smallest: float) -> Mask:

@@ -8,9 +8,9 @@ then combines the first alpha with the mask.
 
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
+from grabcat.imaging.distances import depth_inside
 from grabcat.imaging.pixels import Size
 from grabcat.imaging.smoothing import blur, local_mean, stretch
 from grabcat.matting.closed_form import solve_alpha
@@ -48,7 +48,7 @@ def rough_matte(
 ) -> RoughMatte:
     """Estimate alpha near the mask's edge. Where `refined` is set, the mask is almost ignored."""
     inside, outside = mask & visible, visible & ~mask
-    depth = np.where(mask, _distance_to(outside), _distance_to(inside))
+    depth = np.where(mask, depth_inside(~outside), depth_inside(~inside)).clip(0, 1e4)
     known = np.where(refined, np.float32(0), depth / unit)
     line, trust = _colour_line(colours, inside, outside, known, _COLOUR_REACH * unit)
     seen = sharpen(np.einsum("yxc,yxc->yx", colours, line[..., :3]) + line[..., 3], 1.12)
@@ -88,10 +88,6 @@ def _side_with(mask: Mask, alpha: Floats, belief: Floats) -> Floats:
     """Move alpha to the same side of 0.5 as the mask, in proportion to `belief`."""
     obedient = np.where(mask, np.maximum(alpha, 0.55), np.minimum(alpha, 0.45))
     return np.asarray(alpha + (obedient - alpha) * belief)
-
-
-def _distance_to(area: Mask) -> Floats:
-    return np.asarray(cv2.distanceTransform((~area).view(np.uint8), cv2.DIST_L2, 3)).clip(0, 1e4)
 
 
 def _colour_line(

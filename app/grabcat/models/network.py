@@ -12,7 +12,7 @@ from grabcat.models.weights import Weights, read_weights, require_weights
 from grabcat.runtime.arrays import Array, Pixels
 from grabcat.runtime.assets import ASSETS, ModelSource
 from grabcat.runtime.cache import Cache
-from grabcat.runtime.cancel import check_cancelled
+from grabcat.runtime.cancel import check_cancelled, holding
 from grabcat.runtime.heap import trim_heap
 
 GRAPHS = ASSETS / "data" / "graphs"
@@ -50,13 +50,11 @@ class Network:
 
     def look_at(self, pixels: Pixels) -> list[Array]:
         """Run on a picture. Calls take turns, because each uses every core and a lot of memory."""
-        while not self._turn.acquire(timeout=0.05):
-            check_cancelled()
-        try:
-            return self(pixels=pixels)
-        finally:
-            trim_heap()
-            self._turn.release()
+        with holding(self._turn):
+            try:
+                return self(pixels=pixels)
+            finally:
+                trim_heap()
 
 
 def load(

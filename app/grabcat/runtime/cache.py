@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from grabcat.runtime.cancel import check_cancelled
+from grabcat.runtime.cancel import check_cancelled, holding
 
 Value = TypeVar("Value")
 Key = tuple[Hashable, ...]
@@ -37,9 +37,7 @@ class Cache:
     def get(self, key: Key, compute: Callable[[], Value]) -> Value:
         with self._lock:
             turn = self._turns.setdefault(key, threading.Semaphore())
-        while not turn.acquire(timeout=0.05):
-            check_cancelled()
-        try:
+        with holding(turn):
             with self._lock:
                 if key in self._values:
                     return cast(Value, self._values[key])
@@ -47,8 +45,6 @@ class Cache:
             value = compute()
             self.put(key, value)
             return value
-        finally:
-            turn.release()
 
     def put(self, key: Key, value: object) -> None:
         with self._lock:

@@ -31,3 +31,14 @@ def check_cancelled() -> None:
     """Raise `Cancelled` if the job was cancelled. Long jobs call this between their kernels."""
     if is_cancelled():
         raise Cancelled
+
+
+@contextmanager
+def holding(lock: "threading.Lock | threading.Semaphore") -> Iterator[None]:
+    """Like `with lock`, but the job can be cancelled while it waits for the lock."""
+    while not lock.acquire(timeout=0.05):
+        check_cancelled()
+    try:
+        yield
+    finally:
+        lock.release()

@@ -11,6 +11,7 @@ mask.
 import cv2
 import numpy as np
 
+from grabcat.imaging.distances import depth_inside
 from grabcat.imaging.photo import Photo
 from grabcat.imaging.pixels import Size, has_alpha
 from grabcat.imaging.resize import resize_nearest
@@ -64,7 +65,7 @@ class ByModel:
         else:
             within = _touched((logits > 0) & selected, cells)
             # Far from what stays selected, remove the rim too. It would only leave thin slivers.
-            logits[within & (_depths(within | ~selected) > 2 * _RIM)] = _OBEYED_LOGIT
+            logits[within & (depth_inside(within | ~selected) > 2 * _RIM)] = _OBEYED_LOGIT
         logits = _insist(-_insist(-logits, self._cells(opposite)), cells)
         pixels = self._photo.pixels
         np.copyto(mask, keep, where=outlined(logits, self._encoding.colours, pixels, within))
@@ -104,8 +105,8 @@ class ByModel:
         The model needs a keep click to know which object is meant. A selection that came from the
         guess or from another tool has no such click, so this point is used instead.
         """
-        depths = _depths(np.pad(selected, 1))[1:-1, 1:-1]
-        depths *= np.sqrt(_depths(~_marked(cells, MASK_SIZE)))
+        depths = depth_inside(np.pad(selected, 1))[1:-1, 1:-1]
+        depths *= np.sqrt(depth_inside(~_marked(cells, MASK_SIZE)))
         y, x = np.unravel_index(depths.argmax(), depths.shape)
         point = (np.array([[x, y]]) + 0.5) / MASK_SIZE * self._photo.size
         return np.asarray(point[: int(depths.any())], np.int64)
@@ -172,8 +173,8 @@ def _reluctance(selected: Mask, cells: Ints) -> Floats:
 
     It grows faster for a click just inside the outline, because such a click means a small fix.
     """
-    reach = 3 * min(_depths(selected)[cells[:, 1], cells[:, 0]].max(), len(selected)) + 2
-    return np.asarray(np.minimum(_depths(~_marked(cells, Size.of(selected))) / reach, 3))
+    reach = 3 * min(depth_inside(selected)[cells[:, 1], cells[:, 0]].max(), len(selected)) + 2
+    return np.asarray(np.minimum(depth_inside(~_marked(cells, Size.of(selected))) / reach, 3))
 
 
 def _insist(logits: Floats, cells: Ints) -> Floats:
@@ -198,10 +199,6 @@ def _marked(cells: Ints, size: Size) -> Mask:
     marked = np.zeros(size.shape, bool)
     marked[cells[:, 1], cells[:, 0]] = True
     return marked
-
-
-def _depths(area: Mask) -> Floats:
-    return np.asarray(cv2.distanceTransform(area.view(np.uint8), cv2.DIST_L2, 3))
 
 
 def _thinned(points: Ints) -> Ints:

@@ -5,6 +5,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
+from grabcat.imaging.smoothing import blur
 from grabcat.runtime.arrays import Array
 from grabcat.segmentation.grid import Grid
 
@@ -17,17 +18,17 @@ def gradient(grid: Grid) -> Array:
 
 
 def edges(grid: Grid) -> Array:
-    smooth = (_blur(grid.lightness, 1) * 2.55).round().astype(np.uint8)
-    return _blur(cv2.Canny(smooth, 30, 75) * np.float32(1 / 255), 4)[..., None]
+    smooth = (blur(grid.lightness, 1) * 2.55).round().astype(np.uint8)
+    return blur(cv2.Canny(smooth, 30, 75) * np.float32(1 / 255), 4)[..., None]
 
 
 def texture(grid: Grid) -> Array:
-    levels = [grid.lightness, *(_blur(grid.lightness, sigma) for sigma in (1, 2, 4))]
+    levels = [grid.lightness, *(blur(grid.lightness, sigma) for sigma in (1, 2, 4))]
     return np.dstack([_energy(fine - coarse) for fine, coarse in pairwise(levels)])
 
 
 def fine_texture(grid: Grid) -> Array:
-    return _energy(grid.lightness - _blur(grid.lightness, 1))[..., None]
+    return _energy(grid.lightness - blur(grid.lightness, 1))[..., None]
 
 
 def sift(grid: Grid) -> Array:
@@ -39,7 +40,7 @@ def sift(grid: Grid) -> Array:
     away = np.abs(
         (turns - np.arange(_ORIENTATIONS, dtype=np.float32) + half) % _ORIENTATIONS - half
     )
-    histograms = _blur(strength * np.maximum(1 - away, 0), _CELL)
+    histograms = blur(strength * np.maximum(1 - away, 0), _CELL)
 
     padded = np.pad(histograms, ((_CELL, _CELL), (_CELL, _CELL), (0, 0)), mode="edge")
     height, width = grid.size.shape
@@ -51,13 +52,9 @@ def sift(grid: Grid) -> Array:
 
 
 def _energy(detail: Array) -> Array:
-    return np.log(_blur(np.abs(detail), 3) + np.float32(0.3))
+    return np.asarray(np.log(blur(np.abs(detail), 3) + np.float32(0.3)))
 
 
 def _slopes(grid: Grid) -> tuple[Array, Array]:
-    smooth = _blur(grid.lightness, 1)
+    smooth = blur(grid.lightness, 1)
     return cv2.Sobel(smooth, -1, 1, 0, scale=1 / 8), cv2.Sobel(smooth, -1, 0, 1, scale=1 / 8)
-
-
-def _blur(values: Array, sigma: float) -> Array:
-    return cv2.GaussianBlur(values, (0, 0), sigma)

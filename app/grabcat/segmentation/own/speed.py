@@ -16,7 +16,7 @@ import numpy as np
 
 from grabcat.runtime import assets
 from grabcat.runtime.arrays import Floats
-from grabcat.runtime.cancel import check_cancelled
+from grabcat.runtime.cancel import holding
 from grabcat.runtime.errors import TooSlowError
 from grabcat.segmentation.own.calling import OwnCode
 
@@ -47,17 +47,13 @@ def affordable_points(code: OwnCode, version: str, wanted: int, k: int, channels
         return limit if limit and (limit.final or limit.points >= wanted) else None
 
     if not (limit := known()):
-        while not _measuring.acquire(timeout=0.05):
-            check_cancelled()
-        try:
+        with holding(_measuring):
             if not (limit := known()):
                 least = LIMITS[key].points if key in LIMITS else 0
                 limit = _measure(code, wanted, k, channels)
                 limit = LIMITS[key] = limit._replace(points=max(limit.points, least))
                 if code.plugin:
                     _write(key, limit)
-        finally:
-            _measuring.release()
     return LIMITS.setdefault(key, limit).points
 
 
