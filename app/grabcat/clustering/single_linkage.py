@@ -29,7 +29,7 @@ _MOST_SHARE_SEARCHED = 0.08  # each point searches several times, and Prim measu
 
 
 class _Edges(NamedTuple):
-    """The shortest way out of each group, indexed by the group."""
+    """The shortest edge from each group to another group, indexed by the group."""
 
     distances: Floats
     pairs: Ints

@@ -10,7 +10,7 @@ from grabcat.runtime.kernels import kernel
 from grabcat.runtime.parallel import parallel_map, spans
 from grabcat.segmentation.regions import connected_pieces, look_up, region_means, touching_pairs
 
-_COMPACTNESS = 10.0  # the Lab difference that weighs as much as one superpixel's width
+_COMPACTNESS = 10.0  # this Lab difference counts as much as a distance of one superpixel's width
 _ITERATIONS = 4
 _MOST_SHRINKING = 5  # the hidden cells cost time and memory too
 
@@ -69,10 +69,10 @@ def _assign(
     first_row: int,
     last_row: int,
 ) -> None:
-    """Give each pixel the nearest of the nine centres that began in and round its grid cell."""
+    """Assign each pixel to the nearest of nine centres: those of its grid cell and the 8 around."""
     rows, columns = centers.shape[:2]
     width = labels.shape[1]
-    # Spreading the candidates out to one for each pixel lets whole rows be compared at once.
+    # The candidate centres are copied out for each column, so SIMD can compare a whole row at once.
     spread = np.empty((9, 5, width), np.float32)
     names = np.empty((9, width), np.int32)
     least = np.empty(width, np.float32)
