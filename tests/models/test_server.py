@@ -104,7 +104,7 @@ def test_another_file_is_not_kept(hub, server):
 
 def test_from_a_failed_download_to_a_better_guess_and_one_click(page, hub):
     open_cutout(page, COFFEE)
-    expect(page.get_by_text("This guess went by colour alone")).to_be_visible()
+    expect(page.get_by_text("This guess used colour alone")).to_be_visible()
     hub.status = 403
     page.get_by_role("button", name="Download the models").click()
     expect(page.locator("#model-note")).to_contain_text("the hub answered with error 403")
@@ -114,7 +114,7 @@ def test_from_a_failed_download_to_a_better_guess_and_one_click(page, hub):
     expect(page.get_by_text("40 MB of 233 MB")).to_be_visible()
     hub.flowing.set()
     expect(page.locator("#studio")).to_have_attribute("data-model", "learned", timeout=90_000)
-    expect(page.get_by_text("This guess went by colour alone")).to_be_hidden()
+    expect(page.get_by_text("This guess used colour alone")).to_be_hidden()
     expect(page.locator("#result")).to_be_visible()
     guessed = page.request.get(f"{api_of(page)}/selection").json()
     assert guessed["guess"]["by"] == "learned"

@@ -19,10 +19,10 @@ from grabcat.cli.output import explaining_compiles
 @click.argument("test_data", type=click.Path(exists=True, path_type=Path), required=False)
 @explaining_compiles()
 def check(file: Path, test_data: Path | None) -> None:
-    """Check the functions that are written in FILE, which `grabcat starter` made.
+    """Check the functions in FILE, a file that `grabcat starter` made.
 
-    TEST_DATA is a folder that holds the course's .mat files, to check against those too. The exit
-    status is 1 if a function is wrong.
+    If you give TEST_DATA, the folder with the course's .mat files, the functions are checked
+    against those too. The exit status is 1 if a function is wrong.
     """
     wrong = False
     for verdict in verdicts.check(file, test_data):

@@ -65,11 +65,18 @@ def _finish_option(flag: str, **options: Any) -> Callable[[Command], Command]:
 
 @click.command()
 @click.argument("images", nargs=-1, required=True, type=Path, metavar="IMAGE...")
-@click.option("-o", "--output", required=True, help="A file; for several photos, a folder.")
-@click.option("--keep", multiple=True, callback=_points, metavar="X,Y", help="A point to keep.")
-@click.option("--exclude", multiple=True, callback=_points, metavar="X,Y", help="One to remove.")
 @click.option(
-    "--look", type=click.Choice(list(LOOKS)), default="plain", help="Sets the options below."
+    "-o", "--output", required=True, help="The file to write, or a folder for several photos."
+)
+@click.option("--keep", multiple=True, callback=_points, metavar="X,Y", help="A point to keep.")
+@click.option(
+    "--exclude", multiple=True, callback=_points, metavar="X,Y", help="A point to remove."
+)
+@click.option(
+    "--look",
+    type=click.Choice(list(LOOKS)),
+    default="plain",
+    help="A preset for the options below.",
 )
 @click.option(
     "--background", metavar="IMAGE", help="A picture, a colour such as #fff, blur or none."
@@ -78,7 +85,7 @@ def _finish_option(flag: str, **options: Any) -> Callable[[Command], Command]:
 @click.option(
     "--frame",
     type=click.Choice(["background", "photo"]),
-    help="Whose shape the result takes on a picture.  [default: background]",
+    help="With a background picture, which of the two sets the shape.  [default: background]",
 )
 @_finish_option("--canvas", metavar="1000x800|4:5|subject")
 @_finish_option("--margin", type=float)
@@ -94,13 +101,13 @@ def _finish_option(flag: str, **options: Any) -> Callable[[Command], Command]:
     "--format",
     "format_name",
     type=click.Choice(["png", "jpg", "webp"]),
-    help="For a folder or standard output.  [default: png]",
+    help="The file format, for a folder or standard output.  [default: png]",
 )
-@click.option("--skip-done", is_flag=True, help="Leave out photos whose result is there already.")
+@click.option("--skip-done", is_flag=True, help="Skip photos that already have a result.")
 @click.option(
     "--model",
     type=click.Choice(list(FINDERS)),
-    help="What finds the subject.  [default: learned; colour if that cannot be downloaded]",
+    help="The subject finder.  [default: learned, or colour if the download fails]",
 )
 @model_dir_option
 @explaining_compiles()
@@ -120,7 +127,7 @@ def cutout(
 ) -> None:
     """Cut the subject out of each IMAGE, or of each photo in a folder and its sub-folders.
 
-    Without --keep, the subject is guessed. A - stands for standard input or output.
+    Without --keep, GrabCat guesses the subject. Use - as a file name for standard input or output.
     """
     given = {name: value for name, value in finish_fields.items() if value is not None}
     picture = read_input(STANDARD).pixels if background == "-" else background or None
@@ -198,7 +205,7 @@ def _finders(
             except ModelError as error:
                 if insisting:
                     raise
-                tell([f"{error} Going by colour alone, so check the results."])
+                tell([f"{error} Selecting by colour alone, so check the results."])
                 return OFFLINE_FINDER
         return asked or BEST_FINDER
 

@@ -30,7 +30,7 @@ Values = tuple[str, ...]
     help="A folder or zip of label maps that another program made.",
 )
 @click.option("--foreground", multiple=True, help="A mask value that marks the foreground.")
-@click.option("--unknown", multiple=True, help="A mask value that counts nowhere.")
+@click.option("--unknown", multiple=True, help="A mask value that scoring ignores.")
 @settings_options(multiple=True)
 @plugin_option
 @explaining_compiles()
@@ -44,9 +44,10 @@ def evaluate(
     models: ModelSource,
     **fields: Values,
 ) -> None:
-    """Score settings on DATASET, a folder or zip of photos and masks, or on generated scenes.
+    """Score settings on DATASET, a folder or zip of photos and masks.
 
-    Settings start from the course preset. Repeat an option to try each of its values.
+    Without DATASET, the built-in generated scenes are used. Settings that you leave out come from
+    the course preset. Repeat an option to try each of its values.
     """
     values = {name: [text or None for text in texts] for name, texts in fields.items() if texts}
     sweep = chosen_sweep(values, homework, bool(labels))

@@ -43,7 +43,7 @@ def check_output(output: Path, inputs: set[FileId], suffixes: Iterable[str] = SU
     """Fail before the work is done, not after."""
     if output == STANDARD:
         if sys.stdout.isatty():
-            raise InputError("A picture cannot be shown in a terminal. Pipe it on, or name a file.")
+            raise InputError("A picture cannot be shown in a terminal. Use a pipe, or name a file.")
         return
     if suffix_of(output) not in suffixes:
         raise InputError(f"The output's name must end in {', '.join(suffixes)}: {output}")

@@ -26,11 +26,11 @@ from grabcat.writeup.reproduce.scores import RemadeScores
 @model_dir_option
 @explaining_compiles()
 def reproduce(pack: Path, dataset: Path | None, models: ModelSource) -> None:
-    """Make the figures, tables and plots of PACK, an exported write-up, again.
+    """Rebuild the figures, tables and plots of PACK, an exported write-up.
 
-    PACK is the zip or its folder, and the results go into a folder `reproduced` in or beside it.
-    DATASET is the folder or zip that the table was scored on. This runs the pack's plugins. The
-    exit status is 1 if a row's accuracy is not the report's.
+    PACK is the zip or its folder. The results go into a folder named `reproduced`, inside the
+    folder or beside the zip. DATASET is the folder or zip that the table was scored on. The plugins
+    in PACK are run. The exit status is 1 if a row's accuracy differs from the report.
     """
     output = (pack if pack.is_dir() else pack.parent) / "reproduced"
 

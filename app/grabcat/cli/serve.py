@@ -31,13 +31,11 @@ from grabcat.web.core.serving import MainServer
     help="Where photos and work are kept.",
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
-@click.option("--no-download", is_flag=True, help="Do not fetch the learned models on starting.")
+@click.option("--no-download", is_flag=True, help="Do not download the learned models at startup.")
 @click.option(
-    "--classroom", is_flag=True, help="Let a class in by a link, each to their own space."
+    "--classroom", is_flag=True, help="Let students join by a link. Each gets a workspace."
 )
-@click.option(
-    "--public-url", envvar="GRABCAT_PUBLIC_URL", help="Where the class reaches this server."
-)
+@click.option("--public-url", envvar="GRABCAT_PUBLIC_URL", help="The address that students use.")
 @model_dir_option
 @plugin_option
 def serve(
@@ -79,7 +77,5 @@ def _public_address(public_url: str | None, listener: socket.socket) -> str:
         return url_of(listener)
     parts = urlsplit(public_url)
     if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
-        raise InputError(
-            "--public-url is a site's address with no path, like https://cats.example."
-        )
+        raise InputError("--public-url must be an address with no path, like https://cats.example.")
     return f"{parts.scheme}://{parts.netloc.lower()}"

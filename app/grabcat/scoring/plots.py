@@ -18,8 +18,8 @@ _LINE = 19
 _MOST_LISTED = 24  # rows in one plot; with more, comparisons are drawn over each other
 _MOST_NUMBERED = 40
 _SHAPES = "Square marks are GrabCat’s HAC, and round ones the other methods."
-_OVERLAID = "A line joins rows of the table that differ in one parameter alone.", _SHAPES
-_JOINED = *_OVERLAID, "Numbers in bold are those of rows."
+_OVERLAID = "A line joins rows of the table that differ in only one parameter.", _SHAPES
+_JOINED = *_OVERLAID, "The bold numbers are row numbers."
 
 
 class Plot(NamedTuple):
@@ -70,10 +70,10 @@ def trade_off_plots(rows: Sequence[Row]) -> list[Plot]:
     below = level + 16 < bottom  # where no mark is, if there is room
     drawing.text(across.end, level + (9 if below else -9), "one segment", "end", font_size="11")
     points = list(zip(map(across.place, times), map(up.place, accuracies), strict=True))
-    numbered, key = list(range(len(rows))), "Against time, each mark has its row’s number."
+    numbered, key = list(range(len(rows))), "In the time plot, each mark has its row’s number."
     if len(rows) > _MOST_NUMBERED:
         numbered = _unbeaten(times, accuracies)
-        key = "Against time, a row is numbered only if no other is both faster and more accurate."
+        key = "In the time plot, a row is numbered only if no other is faster and more accurate."
     places = label_places([points[index] for index in numbered])
     for index, place in zip(numbered, places, strict=True):
         drawing.label(points[index], place, str(rows[index].number))

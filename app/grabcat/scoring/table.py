@@ -176,7 +176,9 @@ class Row:
         if self._limit:
             remarks.append(f"Size limited by {self._limit.reason}")
         elif self.first.noticed:
-            remarks.append(f"On {self.first.noticed} of the images, as in: {self.first.notice}")
+            remarks.append(
+                f"On {self.first.noticed} of the images, for example: {self.first.notice}"
+            )
         return remarks
 
     def printed(self, photos: int) -> tuple[list[str], list[str]]:

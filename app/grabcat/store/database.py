@@ -90,7 +90,9 @@ class Database:
                     self._connection.execute("BEGIN IMMEDIATE")
                     yield
             except sqlite3.IntegrityError as error:
-                raise NotFoundError("What this belongs to has just been deleted.") from error
+                raise NotFoundError(
+                    "The item that this belongs to has just been deleted."
+                ) from error
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode == sqlite3.SQLITE_FULL:
                     raise StoreError(DISK_FULL) from error

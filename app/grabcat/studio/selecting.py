@@ -73,7 +73,7 @@ class Selection:
             return self._moved(-1 if change.action == "undo" else 1, key)
         if self.stored.position.step >= MOST_STEPS:
             raise TooLargeError(
-                f"A selection holds {MOST_STEPS:,} steps. Open the photo anew to go on."
+                f"A selection holds {MOST_STEPS:,} steps. Add the photo again to continue."
             )
         mask, region, settings, outcome = self.mask, None, None, {}
         if isinstance(change, SmartClick):

@@ -100,7 +100,7 @@ def broken(saved: SavedText, numbering: Numbering, printed_rows: Sequence[int]) 
         kind = citation.kind
         for was, now in zip(citation.numbers, _numbers_now(citation, numbering), strict=True):
             if now is None:
-                problems.append(f"This cites what was {kind} {was}, which is not in this report.")
+                problems.append(f"This cites the former {kind} {was}, which is not in this report.")
             elif not numbering.target(kind, now):
                 problems.append(f"This cites {kind} {now}, and there is none yet.")
             elif kind == "row" and now not in printed_rows:

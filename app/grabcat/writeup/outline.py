@@ -50,13 +50,13 @@ QUESTIONS = [
     Question(
         "accuracy",
         "e1",
-        "Going by your measurements, how does each parameter change accuracy?",
+        "Based on your measurements, how does each parameter change accuracy?",
         "effects",
     ),
     Question(
         "hardest",
         "e2",
-        "Do some images score badly whatever the settings? What have they in common?",
+        "Do some images score badly whatever the settings? What do they have in common?",
         "hardest",
     ),
     Question("observations", "e3", "What else did you notice?", "trade-off", optional=True),

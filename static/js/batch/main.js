@@ -42,7 +42,7 @@ zip.addEventListener("submit", async (event) => {
   await allSaved();
   zip.submit();
   document.getElementById("zip-note").textContent =
-    "The zip is made as it downloads. Look for it in your downloads.";
+    "The zip is being made and downloaded. Look for it in your downloads.";
 });
 document.addEventListener("uploaded", refresh);
 addEventListener("focus", refresh);

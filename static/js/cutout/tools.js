@@ -8,14 +8,14 @@ import { cornersInView, zoomFactor } from "./viewport.js";
 
 const HINTS = {
   smart: [
-    "What is bright stays. Click or scribble to add more.",
-    "What is dark goes. Click or scribble to remove more.",
+    "The bright part is kept. Click or scribble to add more.",
+    "The dark part is removed. Click or scribble for more.",
   ],
   learned: ["Click a thing to keep it.", "Click a thing to remove it."],
   result: ["Anything missing? Click it under Before.", "Click a thing to remove it."],
-  refine: ["Paint over hair or fur to bring it out.", "Paint to put the usual edge back."],
+  refine: ["Paint over hair or fur to show its detail.", "Paint to put the usual edge back."],
   box: ["Drag a box round a thing to keep it.", "Drag a box to remove all that is in it."],
-  brush: ["Paint exactly what to keep.", "Erase exactly what should go."],
+  brush: ["Paint exactly what to keep.", "Paint exactly what to remove."],
   pan: ["Drag to move the zoomed photo.", "Drag to move the zoomed photo."],
 };
 const MOVING_HINT = "Drag to move it. Correct it under Before.";

@@ -40,7 +40,7 @@ def pair_up(paths: Iterable[str]) -> Pairing:
         if pairs := _match(plain):
             roles = plain
     used = {*pairs, *pairs.values()}
-    reasons = {"photo": "No mask has this name.", "mask": "No photo is left with this name."}
+    reasons = {"photo": "No mask has this name.", "mask": "No unpaired photo has this name."}
     return Pairing(
         [(path, pairs[path]) for path in pictures if path in pairs],
         [path for path in pictures if roles[path] == "background"],

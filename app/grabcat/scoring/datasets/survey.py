@@ -161,7 +161,9 @@ def _settle_meaning(found: Survey, checks: list[_Checked]) -> None:
     if not sure:
         found.doubt = "The masks' values could be read in more than one way."
     elif framed > 0.75 * len(checks):
-        found.doubt = "The foreground would run round the frame, so the masks may be inverted."
+        found.doubt = (
+            "The foreground covers most of the images' borders, so the masks may be inverted."
+        )
 
 
 def _base_name(path: str) -> str:

@@ -57,7 +57,7 @@ class ItemInfo(BaseModel):
 class BatchInfo(BaseModel):
     background: BackgroundField
     finish: Finish
-    images: list[ItemInfo] = Field(description="Those that need a look come first.")
+    images: list[ItemInfo] = Field(description="Failed and doubtful photos come first.")
 
 
 @api.post("/images")

@@ -125,7 +125,7 @@ def rename_composition(composition: CompositionDep, name: NewName) -> None:
 async def set_canvas(
     editor: EditorDep,
     canvas: Annotated[
-        CanvasText | None, Body(description="Null takes the background's shape.")
+        CanvasText | None, Body(description="With null, the canvas has the background's shape.")
     ] = None,
     is_round: Annotated[bool, Body(alias="round")] = False,
 ) -> CompositionInfo:

@@ -47,7 +47,7 @@ _Key = Annotated[
     str | None, Header(description="Any text. A request that repeats it is not carried out again.")
 ]
 _Revision = Annotated[
-    int | None, Query(description="If the thing has changed since, the answer is 409.")
+    int | None, Query(description="The revision you last saw. If it is out of date, you get 409.")
 ]
 
 

@@ -49,7 +49,7 @@ api = APIRouter(tags=["datasets"])
 class DatasetInfo(BaseModel):
     id: str
     name: str
-    revision: int = Field(description="Of the meaning.")
+    revision: int = Field(description="The revision of `meaning`.")
     images: int
     meaning: Meaning = Field(description="The role of each value found in the masks.")
     doubt: str = Field(description="If not empty, why the meaning must be confirmed first.")

@@ -52,7 +52,7 @@ MOST_LETTERS = 20_000
 Text = Annotated[str, Field(max_length=MOST_LETTERS)]
 
 
-_NUMBERING = "The numbers that the writer saw, if they may have changed since."
+_NUMBERING = "The figure and row numbers that the writer saw, if they may have changed since."
 
 
 class NewFigure(BaseModel):

@@ -21,7 +21,9 @@ api = APIRouter(prefix="/images/{image_id}", tags=["exports"])
 
 class ExportOptions(BaseModel):
     format: Literal["png", "jpg", "webp"] = "png"
-    side: int | None = Field(None, ge=1, le=100_000, description="The longer side, at most.")
+    side: int | None = Field(
+        None, ge=1, le=100_000, description="The longest side allowed, in pixels."
+    )
     crop: bool = Field(False, description="Keep only the box round the subject.")
     screen: bool = Field(False, description="A quick preview, not a download.")
 
@@ -34,7 +36,7 @@ class ExportOptions(BaseModel):
 
 
 class Choices(BaseModel):
-    revision: int = Field(description="Rises with each change of the three below.")
+    revision: int = Field(description="Increases when one of the three fields below changes.")
     settings: dict[str, Any]
     background: BackgroundField
     finish: Finish

@@ -43,7 +43,7 @@ class StandingClick(BaseModel):
 
 class GuessInfo(BaseModel):
     by: str = Field("colour", description="A model's name, `transparency` or `ground`.")
-    doubtful: bool = Field(False, description="It is likely wrong, or there is no clear subject.")
+    doubtful: bool = Field(False, description="The guess may be wrong, or no subject is clear.")
 
 
 class SelectionInfo(BaseModel):
@@ -52,11 +52,11 @@ class SelectionInfo(BaseModel):
     can_undo: bool
     can_redo: bool
     begun: bool = Field(description="Whether anything has ever been selected or cleared.")
-    clicks: list[StandingClick] = Field(description="Those that `forget` can take back.")
-    guess: GuessInfo | None = Field(description="While the selection is just as it was guessed.")
+    clicks: list[StandingClick] = Field(description="The clicks that `forget` can undo.")
+    guess: GuessInfo | None = Field(description="Set until the guessed selection is edited.")
     settings: Settings | None = Field(
         None,
-        description="The photo's, if a split has just been made or undone.",
+        description="The photo's settings, if a split has just been made or undone.",
         exclude_if=lambda settings: settings is None,
     )
     screen: ScreenMask | None = Field(None, exclude_if=lambda screen: screen is None)
