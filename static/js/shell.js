@@ -13,8 +13,8 @@ listenForUploads();
 listenForDownloads();
 mendBrokenPictures();
 
-// A double click on a button that adds or deletes something counts once, whatever has moved into
-// its place since.
+// Ignore the second click of a double click on a `data-once` button, even if another element has
+// moved under the pointer.
 let clickedOnce = false;
 addEventListener(
   "click",
@@ -29,10 +29,10 @@ addEventListener(
   { capture: true },
 );
 
-// A page that Back brings out of the browser's memory may no longer show what is stored.
+// A page restored from the back/forward cache may be out of date, so reload it.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-// A cookie, because the server picks the studio's page by it.
+// The mode is kept in a cookie, because the server needs it to choose the studio's page.
 document.addEventListener("click", ({ target }) => {
   const mode = target.closest("[data-choose-mode]")?.dataset.chooseMode;
   if (!mode) return;

@@ -25,7 +25,10 @@ COMMANDS = {
 
 @contextmanager
 def _without_collecting() -> Iterator[None]:
-    """What imports make lives on, so looking through it for garbage only takes time."""
+    """Pause the garbage collector during imports.
+
+    Imported objects are never freed, so scanning them only slows the start.
+    """
     gc.disable()
     try:
         yield
@@ -62,7 +65,7 @@ class _Commands(click.Group):
         except GrabCatError as error:
             raise click.ClickException(str(error)) from error
         except BrokenPipeError:
-            raise  # click leaves quietly
+            raise  # click handles this without a message
         except OSError as error:
             raise click.ClickException(
                 f"{error.filename or 'A file'}: {error.strerror}."
@@ -73,5 +76,5 @@ class _Commands(click.Group):
 @click.version_option(package_name="grabcat")
 def main() -> None:
     """Segment photos by clustering. With no command, starts the web application."""
-    # We refuse such files with a message of our own.
+    # GrabCat refuses oversized images with its own message, so Pillow's warning is not needed.
     warnings.simplefilter("ignore", Image.DecompressionBombWarning)

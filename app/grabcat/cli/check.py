@@ -49,7 +49,7 @@ def _lines(verdict: Verdict) -> Iterator[str]:
 
 
 def _value(label: str, value: object) -> str:
-    """An argument is written as Python, so that it can be pasted."""
+    """Format one value. Arguments are written as Python, so the student can paste them."""
     start = f"    {label} = " if label.islower() else f"  {label}: "
     if not isinstance(value, np.ndarray):
         return f"{start}{value}"

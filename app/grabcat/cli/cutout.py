@@ -38,7 +38,7 @@ from grabcat.selection.hints import Hint
 from grabcat.selection.selector import Selector
 from grabcat.studio.cut_out import chosen_finish, finished
 
-# Photos are cut out side by side as far as they fit in this.
+# Photos are cut out in parallel while their estimated memory fits in _MEMORY.
 _MEMORY, _BYTES_PER_PIXEL = 2 * 2**30, 30
 _DOUBT = "The subject is not clear, so the cut-out may be wrong. Point at it with --keep X,Y."
 
@@ -196,7 +196,10 @@ def _memory_for(source: Path) -> int:
 def _finders(
     asked: str | None, models: ModelSource, guessing: bool, clicking: bool
 ) -> tuple[str, str]:
-    """Those for the guess and for the points. Downloads happen here, ahead of the photos."""
+    """Choose the finder for the guess and the finder for the points.
+
+    The models are downloaded here, once, before any photo is started.
+    """
 
     def finder(weights: Weights, needed: bool, insisting: bool) -> str:
         if needed and (asked or BEST_FINDER) == BEST_FINDER:
@@ -213,7 +216,10 @@ def _finders(
 
 
 def _done(targets: dict[Path, Path], inputs: set[FileId]) -> set[Path]:
-    """Results are written whole, so one that is no older than its photo is done."""
+    """The photos whose result exists and is at least as new as the photo.
+
+    Results are written atomically, so an existing file is always complete.
+    """
     return {
         source
         for source, target in targets.items()

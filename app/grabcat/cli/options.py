@@ -42,7 +42,7 @@ model_dir_option = click.option(
 
 
 def settings_options(multiple: bool = False) -> Callable[[Command], Command]:
-    """One option for each field of Settings. Values stay text, for Settings to check."""
+    """Add one option for each field of Settings. Values stay as text, and Settings checks them."""
 
     def decorate(command: Command) -> Command:
         for name, field in reversed(Settings.model_fields.items()):

@@ -1,4 +1,4 @@
-"""Reading a command's input, writing its result, and telling the user things beside it."""
+"""Reading a command's input, writing its result, and printing notices to standard error."""
 
 import errno
 import os
@@ -26,7 +26,7 @@ def read_input(path: Path) -> Decoded:
 
 
 def file_ids(paths: Iterable[Path]) -> set[FileId]:
-    """Of those that exist. Every name of one file has the same id."""
+    """The device and inode of each path that exists. Links to one file have the same id."""
     ids = set()
     for path in paths:
         with suppress(OSError):
@@ -40,7 +40,7 @@ def suffix_of(output: Path) -> str:
 
 
 def check_output(output: Path, inputs: set[FileId], suffixes: Iterable[str] = SUFFIXES) -> None:
-    """Fail before the work is done, not after."""
+    """Refuse an unusable output path before the slow work starts."""
     if output == STANDARD:
         if sys.stdout.isatty():
             raise InputError("A picture cannot be shown in a terminal. Use a pipe, or name a file.")
@@ -54,18 +54,18 @@ def check_output(output: Path, inputs: set[FileId], suffixes: Iterable[str] = SU
 
 
 def save_picture(picture: Picture, output: Path, dpi: Dpi | None, piped: str = ".png") -> None:
-    """`piped` is the suffix that standard output is taken to have."""
+    """`piped` is the suffix that chooses the format when `output` is standard output."""
     suffix = piped if output == STANDARD else suffix_of(output)
     save_bytes(encode(picture, SUFFIXES[suffix], dpi).content, output)
 
 
 def save_bytes(content: bytes, output: Path) -> None:
-    """The file is replaced whole or not at all."""
+    """Write the file atomically, so that a failure never leaves half a file."""
     if output == STANDARD:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
         return
-    target = output.resolve()  # a link stays a link
+    target = output.resolve()  # write through a symbolic link, and keep the link
     part = target.with_name(f".grabcat-{secrets.token_hex(6)}.part")
     try:
         try:
@@ -90,7 +90,7 @@ def make_folder(folder: Path) -> None:
 
 @contextmanager
 def explaining_compiles() -> Iterator[None]:
-    """Without a word, the first run of a command would seem stuck."""
+    """Print a notice when kernels are being compiled, or the first run would seem stuck."""
     with announcing_compiles(lambda: tell(["Compiling. Later runs skip this wait."])):
         yield
 

@@ -50,7 +50,9 @@ def serve(
 ) -> None:
     """Start the web application."""
     host = host or ("0.0.0.0" if classroom else "127.0.0.1")
-    check_not_in_use(data_dir)  # before the port, which a running server is likely to have too
+    # Check this before opening the port. A running server probably holds both, and this error is
+    # the more helpful one..
+    check_not_in_use(data_dir)
     # Listening first makes a browser that arrives early wait instead of failing.
     listener = listen(host, port)
     for_class = classroom or public_url or not is_loopback(host)

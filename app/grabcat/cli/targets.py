@@ -11,7 +11,7 @@ from grabcat.runtime.errors import InputError
 
 
 def targets_for(images: Sequence[Path], output: str, suffix: str) -> dict[Path, Path]:
-    """A folder's sub-folders are mirrored in the output."""
+    """Map each photo to its output file. Sub-folders are repeated inside the output folder."""
     target = Path(output)
     names: dict[Path, Path] = {}
     for given in images:
@@ -30,7 +30,7 @@ def targets_for(images: Sequence[Path], output: str, suffix: str) -> dict[Path, 
 
 
 def _photos_in(path: Path, skipped: Path) -> dict[Path, Path]:
-    """Each photo, with its name from `path` on."""
+    """Map each photo under `path` to its name relative to `path`."""
     if path == STANDARD or not path.is_dir():
         return {path: Path("photo" if path == STANDARD else path.name)}
     photos = (

@@ -40,7 +40,8 @@ from grabcat.studio.selecting import Selection
 DRAWN_NAME = "My ground truth"
 MOST_BACKGROUNDS = 24
 
-# Two tabs must not each make the generated or the drawn dataset, or add one photo to it.
+# These locks stop two tabs from both creating the generated or drawn dataset, or from both adding
+# the same photo to it.
 _generating, _drawing = threading.Lock(), threading.Lock()
 
 
@@ -52,7 +53,10 @@ def import_dataset(
     progress: Progress = lambda _: None,
     precondition: Precondition = UNCONDITIONAL,
 ) -> Dataset:
-    """Keep every usable pair, or nothing if the import fails. Backgrounds join the library."""
+    """Store every usable pair, and add the dataset's backgrounds to the library.
+
+    If the import fails, the partly built dataset is deleted.
+    """
     found = survey(files, lambda share: progress(share / 2))
 
     def pairs() -> Iterator[Pair]:
@@ -73,7 +77,7 @@ def import_dataset(
 
 
 def copy_shared_dataset(library: Library, dataset_id: str) -> Dataset:
-    """The visitor's own copy, which is made only once."""
+    """Copy a shared dataset into the visitor's workspace, or return the copy made earlier."""
     visitor = library.workspace
     original = get_dataset(sharer(visitor, dataset_id), dataset_id)
 
@@ -115,7 +119,7 @@ def confirm_meaning(dataset: Dataset, meaning: Meaning, precondition: Preconditi
 
 
 def library_copy(library: Library, dataset: Dataset, pair: Pair) -> str:
-    """The id of the pair's photo in the library."""
+    """Return the id of the pair's photo in the library. It is copied there on first use."""
     if image_id := linked_image(dataset, pair):
         return image_id
     image = library.copy(pair.id, pair.name, pair.photo)
@@ -124,7 +128,11 @@ def library_copy(library: Library, dataset: Dataset, pair: Pair) -> str:
 
 
 def save_as_truth(library: Library, image: StoredImage, precondition: Precondition) -> Dataset:
-    """A dataset's photo gets the selection in place of its mask; any other joins the drawn set."""
+    """Save the photo's selection as its true mask.
+
+    If the photo comes from a dataset, this replaces its mask there. Any other photo is added to the
+    drawn dataset.
+    """
     selected = Selection.of(library, image).check(precondition).mask
     if not selected.any():
         raise InputError("Nothing is selected. Select the subject first.")
@@ -145,7 +153,11 @@ def save_as_truth(library: Library, image: StoredImage, precondition: Preconditi
 
 
 def replace_truth(library: Library, dataset: Dataset, pair: Pair, mask: bytes | None) -> None:
-    """Choices by hand are scored again at once. Finished rows are made active, for a sweep."""
+    """Replace the pair's mask, or restore the original one if `mask` is None.
+
+    Manual choices are scored again now. Finished trials are activated, so the next sweep scores the
+    pair again.
+    """
     finished = _finished(dataset)
     by_hand = [one for one in list_trials(dataset) if one.kind == "manual" and not one.outdated]
     choices = [(trial, chosen_segments(dataset, trial.id, pair)) for trial in by_hand]
@@ -158,7 +170,7 @@ def replace_truth(library: Library, dataset: Dataset, pair: Pair, mask: bytes | 
 
 
 def _finished(dataset: Dataset) -> list[Trial]:
-    """The automatic trials that today's code has scored on every photo."""
+    """The automatic trials that the current code has scored on every photo."""
     current = (one for one in list_trials(dataset) if not (one.outdated or one.problem))
     return [one for one in current if one.kind != "manual" and one.done == dataset.count]
 
@@ -186,7 +198,7 @@ def _drawn_dataset(workspace: Workspace) -> Dataset:
 
 
 def _offer_background(library: Library, name: str, content: bytes) -> str:
-    """Returns the id of the library's picture, which may have been there already."""
+    """Add a background to the library, unless it is there already, and return its id."""
     for image in list_images(library.workspace, "background"):
         if image.name == name and read_stored(library.workspace.store, image.id) == content:
             return image.id

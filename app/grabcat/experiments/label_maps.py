@@ -17,7 +17,7 @@ from grabcat.studio.library import Library
 def import_label_maps(
     dataset: Dataset, name: str, files: Files, precondition: Precondition
 ) -> dict[str, str]:
-    """Returns the files that were left out, with reasons."""
+    """Store the maps as new rows. Return the files that were left out, with reasons."""
     dataset.check_ready()
     sets, left_out = read_map_sets(name, files, dataset.pairs())
     precondition.once(dataset.database, lambda: add_label_maps(dataset, sets, precondition), str)

@@ -1,4 +1,4 @@
-"""Manual mode: a person, not the truth, chooses the segments that are scored."""
+"""Manual mode: the user chooses the foreground segments, instead of the true mask."""
 
 import json
 from collections import defaultdict
@@ -27,7 +27,10 @@ def settings_by_hand(trial: Trial) -> Settings:
 
 
 def begin_by_hand(dataset: Dataset, source: str) -> str:
-    """`source` is a preset's name, or the id of a row whose settings to use. Returns the trial."""
+    """Start a manual trial and return its id.
+
+    `source` is a preset's name, or the id of a trial whose settings are used.
+    """
     dataset.check_ready()
     if source not in PRESETS and find_trial(dataset, source).imported:
         raise InputError("Segments cannot be chosen by hand from label maps. Choose another row.")
@@ -36,7 +39,10 @@ def begin_by_hand(dataset: Dataset, source: str) -> str:
 
 
 def check_by_hand(library: Library, dataset: Dataset, trial: Trial, pair: Pair) -> str:
-    """Why the pair cannot be scored, if so. It then counts as failed, so the row can finish."""
+    """Return why the pair cannot be scored, or "" if it can.
+
+    A pair that cannot be scored is saved as failed, so that the row can still finish.
+    """
     try:
         check_scorable(pair.truth())
         _ = library.photo(pair).pixels
@@ -49,7 +55,7 @@ def check_by_hand(library: Library, dataset: Dataset, trial: Trial, pair: Pair) 
 def score_by_hand(
     library: Library, dataset: Dataset, trial: Trial, pair: Pair, segments: list[int]
 ) -> tuple[float, float]:
-    """Keep the score. Returns its accuracy, and the best that any choice of segments has."""
+    """Score and save the choice. Return its accuracy and the best possible accuracy."""
     result = segment_photo(library.photo(pair), settings_by_hand(trial))
     check_segments(result, segments)
     scorer = Scorer(pair.truth())
@@ -60,7 +66,11 @@ def score_by_hand(
 
 
 def choices_by_name(dataset: Dataset, trial_id: str) -> dict[str, list[list[int] | None]]:
-    """Photos in different folders may share a name, so each name has a list, in their order."""
+    """The segments chosen for each photo, by name.
+
+    Photos in different folders may share a name, so each name has a list of choices in the
+    dataset's order.
+    """
     choices = defaultdict(list)
     for pair in dataset.pairs():
         choices[pair.name].append(chosen_segments(dataset, trial_id, pair))

@@ -42,7 +42,7 @@ class Results:
 
     @cached_property
     def finished_rows(self) -> list[Row]:
-        """Those that every image has been tried in. By hand, photos may be skipped."""
+        """The rows that have been tried on every image. Manual rows may skip images."""
         count = self.dataset.count
         done = {one.id for one in self.trials if one.done == count or one.kind == "manual"}
         return [row for row in self.rows if row.mean and {one.id for one in row.seeds} <= done]
@@ -71,7 +71,7 @@ class Results:
 
     @property
     def hidden(self) -> list[str]:
-        """Why some trials have no row now."""
+        """The reasons why some trials cannot be shown, such as a plugin that is not loaded."""
         return sorted({trial.problem for trial in self.trials if trial.problem})
 
     @property
@@ -80,7 +80,10 @@ class Results:
 
     @property
     def progress(self) -> tuple[int, int]:
-        """Scores done and in all, of the running sweep or else of every automatic trial."""
+        """The number of scores done and the total.
+
+        This counts the running sweep's trials, or all automatic trials if no sweep is running.
+        """
         running = self.running
         trials = [one for one in self.trials if (one.active if running else one.kind != "manual")]
         return sum(trial.done for trial in trials), len(trials) * self.dataset.count

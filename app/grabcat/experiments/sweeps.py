@@ -1,7 +1,8 @@
 """Running stored sweeps in the background.
 
-A sweep is no more than the scores that a dataset's active trials lack. The store says which those
-are, so after a crash, a cancel or a job that was stopped for its memory nothing needs mending.
+A sweep has no saved state of its own. It computes the scores that a dataset's active trials lack,
+and asks the store which those are. So nothing needs repair after a crash, a cancel, or a job that
+was stopped for using too much memory.
 """
 
 import logging
@@ -31,7 +32,8 @@ from grabcat.store.label_maps import label_map
 from grabcat.store.scores import forget_failures, save_score
 from grabcat.store.trials import Trial
 
-# For each pair. Without a bound, a busy class would halt a sweep.
+# The longest that one pair waits for interactive work. Without this limit, a busy class would stop
+# the sweep.
 _MOST_SECONDS_GIVEN_WAY = 2
 _log = logging.getLogger(__name__)
 
@@ -57,14 +59,17 @@ class Sweeps:
         self._lock = threading.Lock()
         self._drivers: dict[str, threading.Thread] = {}
         self._runs: dict[str, _Run] = {}  # by workspace
-        self.problems: dict[str, str] = {}  # by dataset: why its sweep stopped short
+        self.problems: dict[str, str] = {}  # why a sweep stopped early, by dataset id
 
     def resume_all(self) -> None:
         for workspace in trials.sweeping_workspaces(self._store):
             self._wake(workspace)
 
     def start(self, dataset: Dataset, sweep: list[Settings], clicks: bool = False) -> None:
-        """With nothing to add, all that is unfinished, failed or outdated is run."""
+        """Add the settings to the table and score them in the background.
+
+        If nothing is added, every unfinished, failed or outdated trial is run.
+        """
         dataset.check_ready()
         with dataset.database.transaction():
             trials.activate(dataset, _wanted_trials(dataset, sweep, clicks))
@@ -72,7 +77,7 @@ class Sweeps:
         self.go_on(dataset)
 
     def go_on(self, dataset: Dataset) -> None:
-        """Find the scores that the active trials lack."""
+        """Start computing, in the background, the scores that the active trials lack."""
         self.problems.pop(dataset.id, None)
         self._wake(dataset.workspace)
 
@@ -116,7 +121,10 @@ class Sweeps:
                 self.problems[dataset.id] = f"The sweep stopped. {error}"
 
     def _next_dataset(self, workspace: Workspace) -> Dataset | None:
-        """Under the lock, so that a sweep started just as the driver leaves is not missed."""
+        """Return the next dataset to sweep, or unregister this thread if there is none.
+
+        Both happen under the lock, so a sweep that starts just as the thread ends is not missed.
+        """
         with self._lock:
             for dataset in [] if self._scheduler.closed else list_datasets(workspace):
                 active = any(trial.active for trial in trials.list_trials(dataset))
@@ -128,7 +136,7 @@ class Sweeps:
             return None
 
     def _sweep(self, dataset: Dataset, run: _Run) -> None:
-        """One pass over the pairs. Trials that are added meanwhile wait for the next."""
+        """Make one pass over the pairs. Trials added during the pass wait for the next one."""
         version = plugins_version()
         with dataset.database.transaction():
             active = [trial for trial in trials.list_trials(dataset) if trial.active]
@@ -146,14 +154,14 @@ class Sweeps:
         for (pair, _), scores in as_finished(score, trials.unscored(dataset)):
             with dataset.database.transaction():
                 if plugins_version() != version:
-                    return  # the next pass begins the edited plugin's rows again
+                    return  # the next pass restarts the edited plugin's rows
                 for scored in scores:
                     save_score(dataset, pair, *scored)
             run.done += len(scores)
         trials.retire_finished(dataset)
 
     def _score(self, dataset: Dataset, pair: Pair, wanted: list[Trial]) -> list[Scored]:
-        """As many of the scores as were found before the job was stopped, if it was."""
+        """Score one pair under each trial. If cancelled, return the scores found so far."""
         scores: list[Scored] = []
         pending = _scores(dataset, pair, wanted, self._models)
         patience = float(_MOST_SECONDS_GIVEN_WAY)
@@ -165,7 +173,7 @@ class Sweeps:
                 scores.append(next(pending))
         except Cancelled:
             pass
-        except Exception as error:  # whatever one pair does, the others are still scored
+        except Exception as error:  # one pair's failure must not stop the others
             _log.exception("An image could not be scored")
             reason = f"GrabCat failed on this image ({type(error).__name__})."
             return [Scored(trial.id, None, reason) for trial in wanted]
@@ -179,7 +187,7 @@ def _wanted_trials(dataset: Dataset, sweep: list[Settings], clicks: bool) -> lis
     ids = {*trials.add_trials(dataset, "auto", sweep)}
     if clicks:
         ids.update(trials.add_trials(dataset, "clicks", [None]))
-    # The seeds of one row are scored again together, so that its mean is of one version.
+    # All seeds of an outdated row are scored again, so its mean never mixes two code versions.
     rows = {settings.canonical("seed") for settings in sweep}
     return [
         trial
@@ -196,7 +204,7 @@ def _settings_of(wanted: list[Trial]) -> list[Settings]:
 def _scores(
     dataset: Dataset, pair: Pair, wanted: list[Trial], models: ModelSource
 ) -> Iterator[Scored]:
-    """One for each trial, in order."""
+    """Yield one result for each trial, in order."""
     segmentations = outcomes(pair, _settings_of(wanted), models)
     for trial in wanted:
         if trial.settings or trial.imported:

@@ -11,7 +11,11 @@ TOLERANCE = 0.008  # of the picture's diagonal
 
 
 class TrueBoundary:
-    """An outline's pixels are those unlike the next one to the right, below or below right."""
+    """The true outline, prepared for scoring many masks.
+
+    A pixel is on an outline if it differs from its neighbour to the right, below, or below and to
+    the right.
+    """
 
     def __init__(self, foreground: Mask) -> None:
         radius = math.ceil(TOLERANCE * math.hypot(*foreground.shape))
@@ -24,7 +28,7 @@ class TrueBoundary:
         self._scratch = outline
 
     def f_score(self, mask: Mask) -> float:
-        """The harmonic mean of the share of each outline that lies close to the other."""
+        """The harmonic mean of precision and recall: the share of each outline near the other."""
         drawn, right = _trace(mask.view(np.uint8), self._near, self._scratch)
         if not drawn or not len(self._points):
             return float(drawn == len(self._points))
@@ -35,7 +39,7 @@ class TrueBoundary:
 
 @kernel
 def _trace(mask: Pixels, near: Pixels, outline: Pixels) -> tuple[int, int]:
-    """Fill `outline`; count its pixels, and those of them that are `near`."""
+    """Draw the mask's outline into `outline`. Count its pixels, and those inside `near`."""
     height, width = mask.shape
     total = close = 0
     for y in range(height):
@@ -43,7 +47,7 @@ def _trace(mask: Pixels, near: Pixels, outline: Pixels) -> tuple[int, int]:
         for x in range(width - 1):
             line[x] = (row[x] ^ row[x + 1]) | (row[x] ^ below[x]) | (row[x] ^ below[x + 1])
         line[width - 1] = row[width - 1] ^ below[width - 1]
-        # Narrow sums let the compiler add many pixels at once.
+        # 32-bit sums let the compiler vectorise this loop.
         in_row = close_in_row = np.int32(0)
         for x in range(width):
             in_row = np.int32(in_row + line[x])

@@ -23,7 +23,7 @@ def simulate(
 ) -> list[float]:
     """The IoU after each click, until it reaches `stop_at`.
 
-    `truth` holds 255 for foreground and 0 for background; other pixels count nowhere.
+    `truth` holds 255 for foreground and 0 for background. Other pixels are ignored.
     """
     foreground, background = truth == 255, truth == 0
     mask = np.zeros(truth.shape, bool)
@@ -39,12 +39,12 @@ def simulate(
 
 
 def clicks_needed(ious: Sequence[float]) -> int:
-    """One photo's part of NoC@90; a failure counts 20."""
+    """The number of clicks to reach IoU 0.90 on one photo (NoC@90), or 20 if it never does."""
     return next((count for count, iou in enumerate(ious, 1) if iou >= GOOD_IOU), MOST_CLICKS)
 
 
 def _next_click(missed: Mask, wrongly_taken: Mask) -> Click | None:
-    """The pixel deepest inside either kind of mistake."""
+    """Choose the wrong pixel that is farthest from the edge of its error region."""
     (keep_depth, keep), (exclude_depth, exclude) = _deepest(missed), _deepest(wrongly_taken)
     if keep_depth == exclude_depth == 0:
         return None

@@ -18,7 +18,8 @@ TOO_MANY_COMBINATIONS = (
 _BOTH = {"features": "rgb,xy"}
 _SMALL = _BOTH | {"max_pixels": 10_000}
 _HAC = _SMALL | {"method": "hac"}
-# Each differs from another in one parameter alone, so every effect can be read off directly.
+# Each row differs from another row in only one parameter, so the table shows each parameter's
+# effect directly.
 _HOMEWORK: list[Mapping[str, object]] = [
     {},
     {"features": "xy"},
@@ -45,7 +46,7 @@ _STAND_INS = {
 
 
 def homework_sweep() -> list[Settings]:
-    """Those of the starter file's functions that are registered stand in for ours."""
+    """The homework's settings. The student's registered functions replace the built-in ones."""
     own, choices = own_homework(), []
     for row in _HOMEWORK:
         fields = {"method": "kmeans", "normalize": "zscore", **row}
@@ -69,10 +70,11 @@ def own_homework() -> list[str]:
 def every_combination(
     values: Mapping[str, Sequence[object]], alternatives: Sequence[Mapping[str, object]] = ()
 ) -> list[Settings]:
-    """Each choice of one value for each field, with each of the `alternatives`."""
+    """Combine every value of every field, and each of the `alternatives`, into settings."""
     axes = [[{name: value} for value in options] for name, options in values.items() if options]
     axes += [[dict(fields) for fields in alternatives] or [{}]]
-    # Most of a product may be idle, as linkages are under k-means; this only bounds the work.
+    # Many combinations turn out to be equal (k-means ignores the linkage, for example), so this
+    # limit is loose. It only bounds the work, and `distinct` applies the real limit.
     if math.prod(map(len, axes)) > 20 * MOST_COMBINATIONS:
         raise TooLargeError(TOO_MANY_COMBINATIONS)
     return distinct(
@@ -82,7 +84,7 @@ def every_combination(
 
 
 def distinct(choices: Iterable[Mapping[str, object]]) -> list[Settings]:
-    """Fill each in from the base preset, and drop those that differ only in idle fields."""
+    """Fill in each choice from the base preset. Drop choices that differ only in unused fields."""
     kept: dict[Hashable, Settings] = {}
     for fields in choices:
         settings = Settings.parse({"preset": BASE_PRESET, **fields})

@@ -55,7 +55,7 @@ class Table(list[dict[str, object]]):
         return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
 
     def _rows(self) -> list[Row]:
-        """In the list's present order, since it may have been sorted."""
+        """The table's rows in the list's current order, since the user may have sorted it."""
         return rows_of(self._tallies[id(line)] for line in self if id(line) in self._tallies)
 
 
@@ -72,8 +72,9 @@ def evaluate(
 ) -> Table:
     """Score settings on `dataset`, a folder or zip of photos and masks, or on generated scenes.
 
-    Settings start from the course preset. Give one as a list to try each of its values. `labels`
-    names folders or zips of label maps to score too. `executor` runs the photos elsewhere.
+    Settings that are left out come from the course preset. Give a setting as a list to try each of
+    its values. `labels` names folders or zips of label maps to score too. With `executor`, the
+    photos are scored on that executor.
     """
     values = {name: _as_list(value) for name, value in settings.items()}
     sweep = chosen_sweep(values, homework, bool(labels))

@@ -47,8 +47,10 @@ class MapSet(NamedTuple):
 def read_map_sets(
     name: str, files: Files, pairs: Sequence[Pair]
 ) -> tuple[list[MapSet], dict[str, str]]:
-    """Also gives the files that were left out, with reasons. If photos have a map in each of
-    several folders, each folder is a set."""
+    """Read the maps, and also return the files that were left out, with reasons.
+
+    If a photo has maps in several folders, each folder becomes its own set.
+    """
     left_out: dict[str, str] = {}
     matches = _matches(files, pairs, left_out)
     repeated = max(Counter(matches.values()).values(), default=0) > 1
@@ -90,7 +92,7 @@ def as_segmentation(photo: Photo, stored_map: bytes) -> Segmentation:
         notices=[],
         seconds={},
         tree=None,
-        # With a cache of its own, since these settings do not stand for these segments.
+        # Use a separate cache, because these settings did not produce these segments.
         photo=Photo.of(photo.pixels),
         grid_pixels=pixels,
         grid_labels=labels,

@@ -14,12 +14,13 @@ from grabcat.scoring.datasets.masks import guess_meaning, read_mask
 
 
 def accuracy(labels: ArrayLike, truth: Picturelike) -> float:
-    """The course's score: the share of pixels that agree with `truth` once each segment has gone
-    to the foreground if at least half of it is foreground there.
+    """The course's score: the share of pixels that agree with `truth`.
 
-    `truth` is a mask in any coding that is beyond doubt, such as bool, or 0 and 255 with 128 for
-    pixels that count nowhere.
-    Label -1, a transparent pixel, is always background.
+    A segment counts as foreground if at least half of it is foreground in `truth`. Label -1 marks
+    transparent pixels, which always count as background.
+
+    `truth` is a mask whose values have a clear meaning, such as bool, or 0 and 255 with 128 for
+    pixels to ignore.
     """
     labels = np.asarray(labels)
     if labels.ndim != 2 and not is_source(truth) and np.shape(cast(Array, truth)) == labels.shape:
@@ -46,9 +47,10 @@ def accuracy(labels: ArrayLike, truth: Picturelike) -> float:
 
 
 def tally(truth: Pixels, groups: Ints, count: int) -> Ints:
-    """(2, count + 1): the background and foreground pixels in group -1 and then in each group.
+    """Count the background and foreground pixels in each group, as a (2, count + 1) array.
 
-    `groups` may be smaller than `truth`; it counts as enlarged by nearest neighbour.
+    Column 0 is for group -1. If `groups` is smaller than `truth`, it is treated as if it were
+    enlarged by nearest neighbour.
     """
     (height, width), counts = truth.shape, np.zeros((2, count + 1), np.int64)
     starts = block_starts(groups.shape[1], width)
@@ -60,7 +62,7 @@ def tally(truth: Pixels, groups: Ints, count: int) -> Ints:
 
 @kernel
 def _count_blocks(truth: Pixels, groups: Ints, rows: Ints, starts: Ints, counts: Ints) -> None:
-    """Sum each band of rows down its columns first, which the compiler does many at a time."""
+    """Each band of rows is first summed by column, because the compiler can vectorise that."""
     height, width = truth.shape
     back, fore = np.zeros(width, np.int32), np.zeros(width, np.int32)
     for y in range(height):

@@ -30,7 +30,7 @@ class Plot(NamedTuple):
 
 
 def effect_plots(rows: Sequence[Row], measure: Measure) -> list[Plot]:
-    """For each parameter, the groups of rows that differ in it alone."""
+    """One plot for each parameter, of the groups of rows that differ only in that parameter."""
     rows = _with_settings(rows)
     comparisons = [_comparisons(rows, column) for column in range(len(PARAMETERS))]
     # One scale for all, so that the sizes of the effects can be compared.
@@ -67,7 +67,7 @@ def trade_off_plots(rows: Sequence[Row]) -> list[Plot]:
     drawing.level_lines(up, (across.start, across.end), "{:.2f}".format, font_size="11")
     level = up.place(baseline)
     drawing.line([(across.start, level), (across.end, level)], 0.8, stroke_dasharray="4 3")
-    below = level + 16 < bottom  # where no mark is, if there is room
+    below = level + 16 < bottom  # put the label under the line if there is room
     drawing.text(across.end, level + (9 if below else -9), "one segment", "end", font_size="11")
     points = list(zip(map(across.place, times), map(up.place, accuracies), strict=True))
     numbered, key = list(range(len(rows))), "In the time plot, each mark has its row’s number."
@@ -83,7 +83,7 @@ def trade_off_plots(rows: Sequence[Row]) -> list[Plot]:
 
 
 def _with_settings(rows: Sequence[Row]) -> list[Row]:
-    """Label maps have neither parameters nor a time."""
+    """Leave out imported label maps, which have no parameters and no time."""
     return [row for row in rows if row.first.settings]
 
 
@@ -110,7 +110,7 @@ def _comparisons(rows: Sequence[Row], column: int) -> list[list[Row]]:
 def _listed(
     groups: list[list[Row]], column: int, measure: Measure, scale: list[float], title: str
 ) -> Drawing:
-    """A line for each row with its exact value, under what its group holds fixed."""
+    """Draw one line of text for each row, under a heading with its group's fixed parameters."""
     drawing = Drawing(title, (_WIDTH, _LINE * sum(len(group) + 1 for group in groups) + 26))
     axis = Axis.over(scale, *_EFFECT_AXIS, log=measure == "seconds")
     y, spans = -_LINE / 2, []
@@ -138,7 +138,7 @@ def _listed(
 def _overlaid(
     groups: list[list[Row]], column: int, measure: Measure, scale: list[float], title: str
 ) -> Drawing:
-    """A line for each of the parameter's values, shared by all the groups."""
+    """Draw all the groups over each other, with one height for each value of the parameter."""
     in_order = sorted((row for group in groups for row in group), key=lambda row: row.rank(column))
     values = dict.fromkeys(row.parameters[column] for row in in_order)
     heights = {value: 30 * index + 19 for index, value in enumerate(values)}
@@ -162,7 +162,7 @@ def _values(rows: Sequence[Row], measure: Measure) -> list[float]:
 def _grid_lines(
     drawing: Drawing, axis: Axis, spans: list[tuple[float, float]], measure: Measure
 ) -> None:
-    """Upright lines over each span of heights, labelled under the last."""
+    """Draw vertical grid lines across each span of heights, with labels under the last span."""
     free = 0.0  # where the last label ended
     for tick in axis.ticks:
         x, label = axis.place(tick), duration(tick) if measure == "seconds" else f"{tick:.2f}"

@@ -22,7 +22,7 @@ class Score(NamedTuple):
     iou: float
     boundary: float
     baseline: float  # the accuracy of one segment that covers everything
-    seconds: float  # to segment it alone, from decoded pixels to labels on the shrunk picture
+    seconds: float  # the time from decoded pixels to labels on the shrunk picture, with no cache
 
 
 def check_scorable(truth: Pixels) -> None:
@@ -32,7 +32,7 @@ def check_scorable(truth: Pixels) -> None:
 
 
 class Scorer:
-    """`truth` is 255 for foreground, 0 for background and 128 for pixels that count nowhere."""
+    """`truth` is 255 for foreground, 0 for background and 128 for pixels to ignore."""
 
     def __init__(self, truth: Pixels) -> None:
         self._truth = truth
@@ -43,7 +43,10 @@ class Scorer:
         self._cell_counts: dict[Size, Floats] = {}
 
     def score(self, result: Segmentation, segments: Sequence[int] | None = None) -> Score:
-        """Score these segments as the foreground, or else those that the course's rule takes."""
+        """Score `segments` as the foreground.
+
+        By default, a segment is foreground if at least half of it is.
+        """
         back, fore = counts = self._counts(result)
         taken = _taken(counts, segments)
         hits, false_hits = fore[1:][taken].sum(), back[1:][taken].sum()
@@ -64,11 +67,12 @@ class Scorer:
         return _taken(self._counts(result), segments)
 
     def _counts(self, result: Segmentation) -> Ints:
-        """(2, k + 1): background and foreground pixels in label -1 and then in each segment."""
+        """Count the background and foreground pixels in label -1 and each segment: (2, k + 1)."""
         in_blocks = result.settings.enlarge == "nearest" and result.grid_size != result.photo.size
         if not in_blocks or has_alpha(result.photo.pixels):
             return tally(self._truth, result.labels, result.k)
-        # Each cell becomes a fixed block, so the full-size pixels are counted once for all results.
+        # Each grid cell covers a fixed block of pixels. So the truth is counted once per cell, and
+        # all results of this size reuse the counts.
         size = result.grid_size
         if size not in self._cell_counts:
             cells = np.arange(size.pixels, dtype=np.int32).reshape(size.shape)

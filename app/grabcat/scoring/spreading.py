@@ -19,15 +19,17 @@ from grabcat.segmentation.cost import timed_plan
 from grabcat.segmentation.own.speed import LIMITS, Limit
 from grabcat.segmentation.settings import Settings
 
-# Is told a pair, and its outcomes by their places in the sweep. A pair may come in several parts.
+# Called with a pair and its outcomes, keyed by index in the sweep. It may be called several times
+# for one pair.
 Finished = Callable[[Pair, dict[int, Outcome]], object]
 
-# An executor need not say how many workers it has. A cluster is taken to have up to this many.
+# The number of workers to assume for an executor that does not report it, such as a cluster.
 _ASSUMED_WORKERS = 512
-_MOST_PARTS = 4  # of one pair's sweep, since each part decodes the photo anew
+# One pair's sweep is split into at most this many tasks, because each task decodes the photo..
+_MOST_PARTS = 4
 _QUEUED_BYTES = 2**30  # of photos and masks, counting a byte for each pixel
 
-_rehearsed: set[str] = set()  # in this process
+_rehearsed: set[str] = set()  # ids of the sweeps that this process has warmed up for
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class _Task:
         return dict(zip(self.places, outcomes(self.pair, part, self.models), strict=True))
 
     def __reduce__(self) -> tuple[object, ...]:
-        """Another process has neither the files nor the functions of a notebook, so both travel."""
+        """Pickle the files' contents and a notebook's functions too, for another process."""
         photo, mask = (partial(bytes, read()) for read in (self.pair.photo, self.pair.mask))
         fields = vars(self) | {"pair": replace(self.pair, photo=photo, mask=mask)}
         return _unpickled, (cloudpickle.dumps(fields),)
@@ -77,7 +79,7 @@ def run_sweep(
     rehearse(sweep, models)
     _rehearsed.add(sweep_id)
     for settings in sweep:
-        with suppress(GrabCatError):  # the images will report it
+        with suppress(GrabCatError):  # scoring each image will report the error
             timed_plan(pairs[0].size, settings)
 
     with nullcontext(executor) if executor else _threads_for(sweep) as pool:
@@ -102,6 +104,6 @@ def run_sweep(
 
 
 def _threads_for(sweep: Sequence[Settings]) -> Executor:
-    """Functions in this process share the global random generators, so they take turns."""
+    """Use one thread if a user's method runs in this process, since random seeds are global."""
     shares_seeds = any(one.method.code and not one.method.code.plugin for one in sweep)
     return ThreadPoolExecutor(1 if shares_seeds else THREADS)

@@ -31,7 +31,7 @@ class Clicks(NamedTuple):
 
 
 def outcomes(pair: Pair, sweep: Sequence[Settings], models: ModelSource) -> Iterator[Outcome]:
-    """One for each of the settings, which share decoding, features and trees."""
+    """Yield one outcome for each of the settings. They share decoding, features and trees."""
     try:
         pixels, truth = pair.pixels(), pair.truth()
         if Size.of(pixels) != Size.of(truth):

@@ -20,14 +20,14 @@ from grabcat.segmentation.wording import (
 
 PARAMETERS = ("Features", "Normalisation", "Method", "k", "Resize")
 MEASURES = ("Accuracy", "Seed spread", "One segment", "IoU", "Boundary F", "Seconds")
-_USUAL_SEEDS = ("", "0", "0, 1, 2")  # the table's key states these
+_USUAL_SEEDS = ("", "0", "0, 1, 2")  # the table's caption explains these
 _MOST_CELL_LETTERS = 24
 OUTDATED = "Outdated: its plugin or GrabCat may have changed since this was scored"
 
 
 class Outcome(NamedTuple):
     score: Score | None  # None if the image failed
-    remark: str = ""  # why it failed, or how the result departs from the settings
+    remark: str = ""  # why it failed, or a notice such as a size limit
 
 
 class ImageResult(NamedTuple):
@@ -38,8 +38,11 @@ class ImageResult(NamedTuple):
 
     @property
     def gain(self) -> float:
-        """The share of one segment's errors that segmenting puts right. A small subject gives a
-        high accuracy even where it is missed, so this is what tells hard images from easy ones."""
+        """The share of the one-segment baseline's errors that segmenting corrects.
+
+        Accuracy is high even when a small subject is missed, so gain is a better measure of
+        difficulty.
+        """
         return (self.accuracy - self.baseline) / (1 - self.baseline)
 
 
@@ -61,9 +64,9 @@ class Tally:
     images: int = 0
     failed: int = 0
     sums: Sequence[float] = (0.0,) * len(Score._fields)
-    notice: str = ""  # an example of how results departed from the settings
+    notice: str = ""  # one example of the images' notices
     noticed: int = 0
-    outdated: bool = False  # scored by other code than that which is loaded now
+    outdated: bool = False  # True if the code has changed since these scores were made
     imported: Imported | None = None
 
     def add(self, outcome: Outcome) -> None:
@@ -141,11 +144,11 @@ class Row:
 
     @cached_property
     def _limit(self) -> NotedLimit | None:
-        """If every image was shrunk further than asked, the size asked for would mislead."""
+        """The size limit, if it applied to every image. The table then shows the real size."""
         return limit_in(self.first.notice) if self.first.noticed == self.first.images else None
 
     def rank(self, column: int) -> tuple[float, ...] | str:
-        """What one of the PARAMETERS sorts by."""
+        """The sort key for this column of PARAMETERS."""
         settings, imported = self.first.settings, self.first.imported
         if PARAMETERS[column] == "Resize":
             return (settings.resize or 1, settings.max_pixels or math.inf) if settings else (1,)
@@ -157,7 +160,7 @@ class Row:
 
     @cached_property
     def extras(self) -> list[str]:
-        """Every departure from the base preset that has no column of its own."""
+        """Describe each setting that differs from the base preset and has no column."""
         by_hand = ["Segments chosen by hand"] if self.first.by_hand else []
         if imported := self.first.imported:
             return [f"Label maps made outside GrabCat: {imported.name}"]
@@ -182,7 +185,10 @@ class Row:
         return remarks
 
     def printed(self, photos: int) -> tuple[list[str], list[str]]:
-        """The parameters' cells, and the notes under them, for a table as narrow as a page."""
+        """Return the parameter cells and the notes under them.
+
+        A long feature list moves to the notes, so that the table fits a printed page.
+        """
         features, *others = self.parameters
         notes = self.remarks
         if self.seed_list not in _USUAL_SEEDS:
@@ -216,7 +222,7 @@ def rows_of(tallies: Iterable[Tally]) -> list[Row]:
     groups: dict[Hashable, list[Tally]] = defaultdict(list)
     copies: Counter[Canonical] = Counter()
     for tally in tallies:
-        # Choices by hand are made for one seed's segments, and are not pooled.
+        # Manual choices belong to one seed's segments, so their seeds are not grouped into a row.
         if tally.by_hand or not tally.settings:
             groups[id(tally)].append(tally)
             continue
@@ -246,14 +252,14 @@ def image_table(rows: Sequence[Row], images: Iterable[ImageResult]) -> list[list
 
 
 def comparable(rows: Iterable[Row]) -> list[Row]:
-    """The current, automatic rows that cover the most images, and so the same ones."""
+    """The automatic, up-to-date rows that cover the most images. Their means can be compared."""
     current = [row for row in rows if not (row.first.by_hand or row.outdated)]
     most = max((row.images for row in current), default=0)
     return [row for row in current if row.images == most > 0]
 
 
 def plain_table(rows: Sequence[Row]) -> str:
-    """In padded columns, without those that are empty."""
+    """Format the rows as aligned text, leaving out empty columns."""
     columns = [one for one in zip(*text_table(rows), strict=True) if any(one[1:])]
     padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
     return "\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True))

@@ -1,4 +1,7 @@
-"""Photos that were added together, and share one finish. A batch is nothing but its photos."""
+"""Photos that were added together and share one finish.
+
+A batch has no database row: it is the photos that have the same batch id.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -10,7 +13,7 @@ from grabcat.store.folder import Workspace
 from grabcat.store.images import StoredImage, photos_in
 from grabcat.store.revisions import UNCONDITIONAL, Precondition
 
-_OWN = "zoom", "shift"  # what was set for one photo makes no sense for the others
+_OWN = "zoom", "shift"  # each photo keeps its own values of these
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ class Batch:
 
     @property
     def finish(self) -> Finish:
-        """The one that most of its photos have."""
+        """The finish that is most common among the photos."""
         finishes = Counter(_placed_as(Finish(), photo.finish) for photo in self.photos)
         return finishes.most_common(1)[0][0]
 
@@ -30,7 +33,7 @@ class Batch:
         return Counter(photo.background for photo in self.photos).most_common(1)[0][0]
 
     def save(self, choice: Finish | Background, precondition: Precondition) -> None:
-        """For every photo, or for none."""
+        """Give every photo this finish or background, in one transaction."""
         database = self.workspace.database
         with database.transaction():
             if precondition.is_repeat(database):
@@ -40,7 +43,7 @@ class Batch:
             precondition.record(database)
 
     def welcome(self, photo: StoredImage) -> None:
-        """Make a photo that has just joined look like the others."""
+        """Give a newly added photo the batch's finish and background."""
         with self.workspace.database.transaction():
             for choice in (self.finish, self.background):
                 _give(photo, choice)

@@ -27,7 +27,8 @@ COMPOSITION_STEPS = UndoStack("The composition", "compositions", "composition_st
 
 _COPIES = """SELECT id, composition, source FROM layers
     UNION ALL SELECT id, composition, source FROM composition_backgrounds"""
-# The copy of a background that has left the library is the only one, and stays on offer.
+# Matches copies of backgrounds that were deleted from the library. No other copy exists, so these
+# are kept and can still be chosen.
 _ORPHANED = "source IS NULL AND background LIKE 'image:%'"
 
 
@@ -59,7 +60,7 @@ class LayerOrigin(BaseModel):
     edges: str
     actions: list[str]  # the tools used besides segments, in order of first use
     settings: list[dict[str, Any]]  # of the segmentations that segments were taken from
-    plugins: list[str] = []  # the digests of those that the segmentations used
+    plugins: list[str] = []  # digests of the plugins that the segmentations used
     dpi: Dpi | None = None
 
 
@@ -88,7 +89,7 @@ class Composition:
     workspace: Workspace
     id: str
     name: str
-    created: str | None  # in UTC; not known for those of format 1
+    created: str | None  # in UTC; None if it was made in store format 1
     position: Position
     can_undo: bool
     arrangement: Arrangement
@@ -119,7 +120,7 @@ class Composition:
         raise NotFoundError("That layer is not in the composition. It may have been deleted.")
 
     def on_background(self, copy_id: str) -> "Composition":
-        """As it would look on another of its background copies."""
+        """Return the composition as it would look with another of its stored backgrounds."""
         for copy in self.backgrounds:
             if copy.id == copy_id:
                 arrangement = self.arrangement.changed(frame=copy.frame, background_file=copy.id)
@@ -144,7 +145,7 @@ class Composition:
     def push(
         self, precondition: Precondition, change: Callable[["Composition"], Arrangement]
     ) -> None:
-        """Add the step that `change` makes of the composition as it is at that moment."""
+        """Add an undo step. `change` gets the latest composition and returns its arrangement."""
         database = self.workspace.database
         with database.transaction():
             now = self.reloaded()
@@ -173,7 +174,7 @@ class Composition:
         delete_files(self.workspace, query, self.id)
 
     def forget(self, image: StoredImage) -> None:
-        """Delete the copies of a picture that is not shown now, and with them all other steps."""
+        """Delete the copies of a picture that is no longer shown, and clear the undo history."""
         sql = """DELETE FROM composition_steps
             WHERE composition = ?1 AND step != (SELECT step FROM compositions WHERE id = ?1)"""
         query = f"SELECT id FROM ({_COPIES}) WHERE composition = ? AND source = ?"
@@ -235,14 +236,14 @@ def list_compositions(workspace: Workspace) -> list[Composition]:
 
 
 def made_from(image: StoredImage) -> list[Composition]:
-    """Those that hold a copy of it, whether they show it or only keep it for undo."""
+    """The compositions that hold a copy of the image, either to show it or only for undo."""
     return _select(
         image.workspace, f"id IN (SELECT composition FROM ({_COPIES}) WHERE source = ?)", image.id
     )
 
 
 def begun_from(image: StoredImage) -> Composition | None:
-    """The newest one whose first layer came from this photo, and that still shows it."""
+    """The newest composition that was started from this photo and still shows it."""
     first = "(SELECT source FROM layers WHERE composition = compositions.id ORDER BY rowid LIMIT 1)"
     found = _select(image.workspace, f"{first} = ?", image.id)
     return next((composition for composition in found if composition.shows(image)), None)

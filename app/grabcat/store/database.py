@@ -40,9 +40,11 @@ class Database:
             raise
 
     def _migrate(self, folder: Path) -> None:
-        """Each migration is one transaction, so a kill leaves the old format or the new one.
+        """Upgrade the database to the current format.
 
-        Foreign keys are still off, so a migration can rebuild a table and keep what refers to it.
+        Each migration is one transaction, so a crash leaves either the old format or the new one.
+        Foreign keys are not enforced yet, so a migration can rebuild a table without losing the
+        rows that refer to it.
         """
         version = self.value("PRAGMA user_version")
         if version > FORMAT_VERSION:
@@ -99,7 +101,7 @@ class Database:
                 raise StoreError(f"This could not be saved: {error}.") from error
 
     def snapshot(self) -> AbstractContextManager[object]:
-        """Nothing is written between the reads inside."""
+        """Block other threads' writes, so that several reads see the same data."""
         return self._lock
 
     def erase_history(self) -> None:
@@ -109,7 +111,7 @@ class Database:
 
     @contextmanager
     def without_overwriting(self) -> Iterator[None]:
-        """Overwriting deleted rows takes as much room in the log as they had."""
+        """Turn down secure deletion, which needs as much free disk space as the deleted rows."""
         with self._lock:
             self.rows("PRAGMA secure_delete=FAST")
             try:
@@ -126,5 +128,5 @@ _LONGEST_NAME = 200
 
 
 def storable_name(name: str) -> str:
-    """Valid Unicode, never empty, and cut at the front so that a file's ending stays."""
+    """Make a name valid Unicode and not empty. A long name loses its start, not its extension."""
     return name.encode(errors="replace").decode()[-_LONGEST_NAME:].strip() or "Untitled"

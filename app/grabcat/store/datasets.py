@@ -65,7 +65,7 @@ class Dataset:
         return Pair(row["name"], size, photo, mask, meaning, row["id"], row["drawn"])
 
     def first_mask(self, pair: Pair) -> bytes:
-        """The one that it was added with, even if a drawn one stands in for it."""
+        """The pair's original mask, even if a drawn mask replaces it."""
         mask_id = self.database.value("SELECT mask FROM pairs WHERE id = ?", pair.id)
         return read_stored(self.workspace.store, str(mask_id))
 
@@ -80,7 +80,7 @@ class Dataset:
         return [get_image(self.workspace, image_id) for (image_id,) in rows]
 
     def add_pairs(self, pairs: Iterable[Pair]) -> list[str]:
-        """Returns their ids. Only a batch of them is in memory at once."""
+        """Store the pairs and return their ids. They are read in batches to limit memory."""
         pair_ids: list[str] = []
         for batch in _in_batches(pairs):
             contents = [io.BytesIO(file) for _, files in batch for file in files]
@@ -101,7 +101,7 @@ class Dataset:
         delete_files(self.workspace, query, pair.id)
 
     def replace_mask(self, pair: Pair, mask: bytes | None) -> None:
-        """The first mask is kept, and None returns to it. The pair's scores no longer hold."""
+        """Use `mask` for the pair, or its original mask if None. This deletes the pair's scores."""
         with adding_files(self.workspace, [io.BytesIO(mask)] if mask else []) as ids:
             drawn, before = ids[0] if mask else None, self.pair(pair.id).drawn
             if drawn:
@@ -119,7 +119,7 @@ class Dataset:
         precondition: Precondition = UNCONDITIONAL,
         copy_of: str | None = None,
     ) -> None:
-        """Until this is called, the dataset is not listed."""
+        """Mark the dataset as complete. Until then, it is not listed."""
         with self.database.transaction():
             for path, reason in left_out.items():
                 self.database.write("INSERT INTO left_out VALUES (?, ?, ?)", self.id, path, reason)
@@ -131,7 +131,7 @@ class Dataset:
             precondition.record(self.database, self.id)
 
     def save_meaning(self, meaning: Meaning, precondition: Precondition) -> None:
-        """Scores under another meaning no longer hold, and are dropped."""
+        """Save what the masks' values mean. If that changes, the dataset's scores are deleted."""
         with self.database.transaction():
             if precondition.is_repeat(self.database):
                 return
@@ -183,7 +183,7 @@ def list_datasets(workspace: Workspace) -> list[Dataset]:
 
 
 def has_evaluated(workspace: Workspace) -> bool:
-    """The generated dataset is made on the first visit to Evaluate."""
+    """Whether the user has opened Evaluate. The first visit creates the generated dataset."""
     return bool(list_datasets(workspace))
 
 
@@ -198,7 +198,7 @@ def find_dataset_copy(workspace: Workspace, original: str) -> Dataset | None:
 
 
 def link_image(image: StoredImage, pair_id: str) -> None:
-    """Note that this photo in the library is that pair's."""
+    """Record that this library photo is the same picture as the dataset's pair."""
     image.workspace.database.write(
         "INSERT OR IGNORE INTO pair_images VALUES (?, ?)", image.id, pair_id
     )

@@ -22,7 +22,7 @@ _OWN = "FROM figures JOIN images ON images.id = image WHERE workspace = ?"
 
 
 class Citation(NamedTuple):
-    """A number, or a range of numbers, in a text."""
+    """A reference in a text to one figure or row, or to a range of them."""
 
     start: int
     end: int
@@ -34,7 +34,7 @@ class Citation(NamedTuple):
 class SavedText(NamedTuple):
     text: str = ""
     revision: int = 0
-    citations: list[Citation] | None = None  # None if they have not been looked for
+    citations: list[Citation] | None = None  # None if the text has not been searched yet
 
 
 class Figure(NamedTuple):
@@ -52,7 +52,7 @@ class Figure(NamedTuple):
 
     @property
     def shown(self) -> dict[str, str]:
-        """The parts that stand side by side, with titles: the inputs, then what they made."""
+        """The title of each picture that the figure shows: first the inputs, then the results."""
         views = self.recipe.get("views", {})
         holds_the_photo = any(VIEWS[name].is_figure for name in views.values())
         return {
@@ -158,7 +158,7 @@ def save_answer(
 
 
 def workspaces_not_yet_read(store: Store) -> list[Workspace]:
-    """Those with texts from before citations were kept."""
+    """The workspaces with texts that were saved before GrabCat tracked citations."""
     sql = """SELECT workspace FROM answers WHERE citations IS NULL UNION
         SELECT workspace FROM figures JOIN images ON images.id = image WHERE citations IS NULL"""
     return [Workspace(store, workspace_id) for (workspace_id,) in store.database.rows(sql)]
@@ -170,7 +170,10 @@ def _saved(text: str, revision: int, citations: str | None) -> SavedText:
 
 
 def save_citations(workspace: Workspace, key: str, text: SavedText) -> None:
-    """Of the note or answer `key`, unless it has been edited since. Its revision stays."""
+    """Save the citations of a note or answer, unless its text has been edited since.
+
+    The revision does not change.
+    """
     values = json.dumps(text.citations), key, text.revision
     sql = "UPDATE {} SET citations = ? WHERE {} = ? AND revision = ?"
     workspace.database.write(sql.format("figures", "id"), *values)

@@ -1,4 +1,4 @@
-"""Files that appear and vanish together with their rows.
+"""Files that are added and deleted together with their database rows.
 
 While a row is being added or deleted, its file is named `<id>.part`. After a crash the store keeps
 such a file if the row exists and removes it if not.
@@ -24,7 +24,8 @@ _MOST_SECONDS_OPEN = 2
 
 def open_file(store: Store, file_id: str) -> IO[bytes]:
     path = store.files / file_id
-    # Between its row's commit and its renaming, a file is already in use.
+    # A new file is still named .part just after its row is committed, and may be renamed between
+    # these attempts.
     for name in (path, path.with_suffix(".part"), path):
         try:
             return name.open("rb")
@@ -52,7 +53,7 @@ def adding_file(workspace: Workspace, source: IO[bytes]) -> Iterator[str]:
 
 @contextmanager
 def adding_files(workspace: Workspace, sources: Sequence[IO[bytes]]) -> Iterator[list[str]]:
-    """Several at once, with one transaction and one look at the quota."""
+    """Like `adding_file` for several files, with one transaction and one quota check."""
     parts = [workspace.store.files / f"{new_id()}.part" for _ in sources]
     try:
         sizes = parallel_map(lambda job: _write(*job), list(zip(parts, sources, strict=True)))
@@ -69,7 +70,7 @@ def adding_files(workspace: Workspace, sources: Sequence[IO[bytes]]) -> Iterator
             part.unlink(missing_ok=True)
         raise
     for part in parts:
-        with suppress(BusyError):  # it is read under either name, and renamed at the next start
+        with suppress(BusyError):  # a .part file is still readable, and is renamed at next start
             _rename(part, "")
 
 
@@ -113,13 +114,13 @@ def delete_files(
 
 
 def delete_rows(workspace: Workspace, sql: str, *values: object) -> None:
-    """For rows that own no file."""
+    """Run a DELETE or similar statement on rows that have no file. It works on a full disk too."""
     workspace.store.even_if_full(lambda: workspace.database.write(sql, *values))
     workspace.database.erase_history()
 
 
 def _rename(path: Path, suffix: str) -> Path:
-    """Windows refuses while the file is open, as it may be in another job or a virus scanner."""
+    """Change the suffix, with retries. Windows cannot rename a file that is open elsewhere."""
     deadline = time.monotonic() + _MOST_SECONDS_OPEN
     while True:
         try:
@@ -131,7 +132,7 @@ def _rename(path: Path, suffix: str) -> Path:
 
 
 def _sync_folder(store: Store) -> None:
-    """Otherwise a power cut could keep a row and lose its file's name."""
+    """Flush the folder to disk, or a power cut could keep a row but lose its file."""
     # Windows and some network drives cannot sync a folder.
     with suppress(OSError):
         folder = os.open(store.files, os.O_RDONLY)

@@ -15,7 +15,8 @@ from grabcat.store.database import Database, new_id
 
 Result = TypeVar("Result")
 
-# Deleting must first write to the database's log. This much is held back for that on a full disk.
+# Deleting rows first writes to the database's log, which fails on a full disk. A reserve file of
+# this size is removed to make room.
 _RESERVE_BYTES = 2**19
 _ID_GLOB = "[0-9a-f]" * len(new_id())
 
@@ -24,8 +25,10 @@ class Store:
     def __init__(
         self, folder: Path, address: str = "", on_delete: Callable[[str], None] = lambda _: None
     ) -> None:
-        """`address` is told to a second server that tries the folder. `on_delete` hears the id of
-        each deleted file."""
+        """A second server that tries to open the folder shows `address` in its error.
+
+        `on_delete` is called with the id of each deleted file.
+        """
         self.files, self.on_delete = folder / "files", on_delete
         self._reserve = folder / "grabcat.reserve"
         with _opening(folder), ExitStack() as opened:
@@ -41,7 +44,7 @@ class Store:
             self.close = opened.pop_all().close
 
     def even_if_full(self, delete: Callable[[], Result]) -> Result:
-        """Run a deletion, which must be safe to try again, and make room for it if need be."""
+        """Run `delete`, freeing disk space and retrying if it fails. It must be safe to repeat."""
         with suppress(StoreError):
             return delete()
         self._reserve.unlink(missing_ok=True)
@@ -74,7 +77,7 @@ class Store:
         return Workspace(self, owner)
 
     def _remove_stray_files(self) -> None:
-        """Remove what a crash left between a file and its row. Other people's files stay."""
+        """Keep or remove the .part files that a crash left. Unknown files are not touched."""
         for path in self.files.glob(f"{_ID_GLOB}.part"):
             if self.database.rows("SELECT 1 FROM files WHERE id = ?", path.stem):
                 path.replace(path.with_suffix(""))
@@ -84,7 +87,7 @@ class Store:
 
 @dataclass(frozen=True)
 class Workspace:
-    """One person's share of the store. Every query for rows or files names it."""
+    """One user's part of the store. Lookups filter by it, so users see only their own data."""
 
     store: Store
     id: str
@@ -104,7 +107,7 @@ def check_not_in_use(folder: Path) -> None:
 
 
 def _lock(folder: Path) -> FileLock:
-    """The system frees it however the process ends."""
+    """Lock the data folder. The operating system frees the lock even if the process crashes."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     lock = FileLock(folder / "grabcat.lock", thread_local=False)
     try:

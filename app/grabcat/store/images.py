@@ -49,7 +49,7 @@ class StoredImage:
 
     @property
     def settings(self) -> Settings:
-        """Raises InputError if they name a plugin's function that is not loaded now."""
+        """The saved settings. Raises InputError if they need a plugin that is not loaded."""
         return Settings.parse(self.saved_settings)
 
     def thumbnail(self) -> Encoded:

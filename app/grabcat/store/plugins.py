@@ -1,4 +1,4 @@
-"""The versions of plugins that have made stored results."""
+"""The source code of each plugin version that has produced a stored result."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ from grabcat.store.database import Database, storable_name
 
 
 def keep_plugins(database: Database, plugins: Sequence[Plugin]) -> Provenance:
-    """Returns what to record beside a result that these plugins are making now."""
+    """Store the plugins' source, and return the provenance to save with their result."""
     for plugin in plugins:
         sql = "INSERT OR IGNORE INTO plugins VALUES (?, ?, ?)"
         database.write(sql, plugin.digest, storable_name(plugin.name), plugin.source)

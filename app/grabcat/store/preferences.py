@@ -1,4 +1,4 @@
-"""What the owner of a workspace has chosen once and for all."""
+"""A workspace's saved preferences."""
 
 from typing import Any, Literal
 

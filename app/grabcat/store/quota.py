@@ -1,4 +1,4 @@
-"""How much a workspace holds, and how much a visitor's may."""
+"""How much disk space a workspace uses, and the limit for visitors."""
 
 from grabcat.runtime.errors import TooLargeError
 from grabcat.store.folder import Workspace

@@ -1,4 +1,4 @@
-"""Writes that say what they are based on and are safe to repeat, and undo built on them."""
+"""Optimistic locking and idempotency keys for writes, and the undo stacks built on them."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -12,13 +12,16 @@ _MOST_RECEIPTS = 20_000
 
 
 class Precondition(NamedTuple):
-    revision: int | None = None  # the write is refused if the thing has changed since
-    key: str | None = None  # the same for each copy of one request
+    revision: int | None = None  # the write is refused if the stored revision differs
+    key: str | None = None  # the idempotency key, the same in every retry of a request
 
     def once(
         self, database: Database, write: Callable[[], Result], repeated: Callable[[str], Result]
     ) -> Result:
-        """`write`, unless that has been done. Then `repeated` gets the id of what it added."""
+        """Call `write`, unless a request with this key has already succeeded.
+
+        In that case, call `repeated` with the id of what the first request added.
+        """
 
         def find() -> tuple[Result] | None:
             made = self.key and database.value("SELECT made FROM receipts WHERE key = ?", self.key)
@@ -27,7 +30,7 @@ class Precondition(NamedTuple):
         return find_or_make(find, lambda: (write(),))[0]
 
     def record(self, database: Database, made: str = "") -> None:
-        """Call this in the write's own transaction. A second copy of the request fails here."""
+        """Record the key. Call this inside the write's transaction, so a duplicate fails."""
         if self.key:
             database.write("INSERT INTO receipts VALUES (?, ?)", self.key, made)
             sql = "DELETE FROM receipts WHERE rowid <= last_insert_rowid() - ?"
@@ -38,13 +41,13 @@ class Precondition(NamedTuple):
             raise ConflictError(f"{thing} was changed in another tab. Check it, then try again.")
 
     def is_repeat(self, database: Database) -> bool:
-        """For a write that is one short transaction, and so can ask from inside it."""
+        """Whether this key is already recorded. Short writes ask inside their transaction."""
         return bool(database.rows("SELECT 1 FROM receipts WHERE key = ?", self.key))
 
     def advance(
         self, database: Database, thing: str, table: str, column: str = "revision", **row: str
     ) -> None:
-        """In the write's transaction: check the row's revision, and raise it by one."""
+        """Check the row's revision and increase it. Call this inside the write's transaction."""
         where = " AND ".join(f"{name} = ?" for name in row)
         revision = database.value(f"SELECT {column} FROM {table} WHERE {where}", *row.values())
         if revision is None:
@@ -58,7 +61,11 @@ UNCONDITIONAL = Precondition()
 
 
 def find_or_make(find: Callable[[], Result | None], make: Callable[[], Result]) -> Result:
-    """Of two who make one thing at once, a unique key fails the later, who then finds it made."""
+    """Return what `find` finds, or else make it.
+
+    If two threads make it at the same time, a unique constraint stops the second one, which then
+    finds the first one's result.
+    """
     try:
         return find() or make()
     except GrabCatError:
@@ -69,12 +76,16 @@ def find_or_make(find: Callable[[], Result | None], make: Callable[[], Result]) 
 
 class Position(NamedTuple):
     revision: int  # rises with every change, undo included
-    step: int  # the one in force
+    step: int  # the current step
     last: int  # those after `step` can be redone
 
 
 class UndoStack(NamedTuple):
-    """The rows of `table` each have numbered steps in `steps`, where `column` names the row."""
+    """Undo history for the rows of `table`.
+
+    The table `steps` holds the numbered steps, and its `column` is the id of the row that they
+    belong to. `thing` names the row in error messages.
+    """
 
     thing: str
     table: str

@@ -26,7 +26,11 @@ class ClickResult(NamedTuple):
 def save_score(
     dataset: Dataset, pair: Pair, trial_id: str, values: dict[str, Any] | None, remark: str = ""
 ) -> None:
-    """`values` is None for a failure. Nothing is saved if the truth changed, or the trial went."""
+    """Save a score, or a failure if `values` is None.
+
+    Nothing is saved if the mask or its meaning changed, or the trial was removed, while the pair
+    was being scored.
+    """
     dataset.database.write(
         """INSERT OR REPLACE INTO scores SELECT trials.id, pairs.id, ?, ?, ?, ?, ?, ?, ?, ?, ?
         FROM trials, pairs, datasets WHERE trials.id = ? AND pairs.id = ? AND drawn IS ?
@@ -53,7 +57,7 @@ def tally_of(dataset: Dataset, trial: Trial) -> Tally:
 
 
 def list_failures(dataset: Dataset) -> list[tuple[str, str]]:
-    """Names of images, each with a reason."""
+    """List each failed image's name with the reason."""
     sql = f"""SELECT name, remark FROM scores JOIN pairs ON id = pair WHERE failed AND dataset = ?
         GROUP BY pair, remark ORDER BY name LIMIT {_MOST_FAILURES}"""
     return [(name, reason) for name, reason in dataset.database.rows(sql, dataset.id)]
@@ -68,7 +72,7 @@ def click_result(dataset: Dataset, trial: Trial) -> ClickResult | None:
 def hardest_images(
     dataset: Dataset, rows: Sequence[Row], most: int, start: int = 0
 ) -> list[ImageResult]:
-    """By their gain over these rows' first seeds, lowest first."""
+    """The images sorted by mean gain, lowest first. Only each row's first seed counts."""
     numbers = {row.first.id: row.number for row in rows}
     database, trial_ids = dataset.database, json.dumps(list(numbers))
 
@@ -93,7 +97,7 @@ def chosen_segments(dataset: Dataset, trial_id: str, pair: Pair) -> list[int] | 
 
 
 def first_unscored(dataset: Dataset, trial: Trial) -> int:
-    """Where to go on from, counting from 0; the start again once every pair is scored."""
+    """The index of the first pair without a score, or 0 if every pair has one."""
     rows = dataset.database.rows(
         """SELECT count(*) FROM pairs WHERE dataset = ?1 AND rowid < (SELECT min(rowid) FROM pairs
             WHERE dataset = ?1 AND id NOT IN (SELECT pair FROM scores WHERE trial = ?2))""",

@@ -1,4 +1,4 @@
-"""A photo's selection: a list of steps, of which undo and redo choose how many are in force."""
+"""A photo's selection, stored as a list of steps. Undo and redo move the current step."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -22,7 +22,7 @@ _BEGUN = """SELECT 1 FROM selection_steps
 
 @dataclass(frozen=True)
 class StoredSelection:
-    """As it was at one revision. A change fails if another has been made since."""
+    """A selection at one revision. Changing it fails if the stored one has changed since."""
 
     image: StoredImage
     position: Position
@@ -47,7 +47,7 @@ class StoredSelection:
         key: str | None,
         settings: Settings | None = None,
     ) -> "StoredSelection":
-        """With `settings`, those become the photo's in the same transaction."""
+        """Add a step. If `settings` are given, they are saved in the same transaction."""
         with self._changing(settings):
             check_room(self.image.workspace, len(mask) + len(region or b""))
             precondition = Precondition(self.position.revision, key)
@@ -82,7 +82,7 @@ def packed_step(image: StoredImage, step: int, part: Literal["mask", "region"]) 
 
 
 def selection_revision(image: StoredImage) -> int:
-    """Without reading the mask."""
+    """Read only the revision, which is faster than loading the mask."""
     return SELECTION_STEPS.position(image.workspace.database, image.id).revision
 
 
@@ -96,11 +96,11 @@ class Progress(NamedTuple):
 
     revision: int
     begun: bool
-    last_step: dict[str, Any]  # the one in force; empty if there is none
+    last_step: dict[str, Any]  # the current step; empty if there is none
 
 
 def progress_of_all(workspace: Workspace) -> dict[str, Progress]:
-    """By each image's id, without reading any mask."""
+    """The progress of every image, by id. No mask is read."""
     sql = f"""SELECT id, revision, EXISTS ({_BEGUN.format("images.id")}),
         (SELECT operation FROM selection_steps WHERE image = images.id AND step = images.step)
         FROM images WHERE workspace = ?"""

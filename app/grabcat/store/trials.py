@@ -1,4 +1,4 @@
-"""The ways in which a dataset is scored."""
+"""Trials. A trial is one way of scoring a dataset, such as one set of settings with one seed."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,8 +27,8 @@ _SCORED = "SELECT 1 FROM scores WHERE trial = trials.id AND pair = pairs.id"
 class Trial:
     id: str
     kind: TrialKind
-    saved_settings: dict[str, Any]  # none for smart clicks; for label maps, an Imported
-    provenance: Provenance  # of all its scores
+    saved_settings: dict[str, Any]  # empty for smart clicks; an Imported for label maps
+    provenance: Provenance  # the code version that made all its scores
     active: bool
     done: int  # pairs scored or failed
 
@@ -96,8 +96,10 @@ def find_trial(dataset: Dataset, trial_id: str) -> Trial:
 
 
 def add_trials(dataset: Dataset, kind: TrialKind, sweep: Sequence[Settings | None]) -> list[str]:
-    """Returns their ids. Those already there are not added again, except that choices by hand
-    cannot be made anew by a sweep, so an outdated row of those gets a successor."""
+    """Add a trial for each of the settings, or reuse an existing one, and return their ids.
+
+    An outdated manual trial is not reused, because a sweep cannot redo the user's choices.
+    """
     database, ids = dataset.database, []
     with database.transaction():
         trials = list_trials(dataset)
@@ -135,7 +137,10 @@ def check_trial_count(dataset: Dataset) -> None:
 
 
 def activate(dataset: Dataset, trials: Iterable[Trial]) -> None:
-    """Outdated ones start again, so that one trial never mixes the scores of two versions."""
+    """Mark the trials for the sweep to score.
+
+    An outdated trial loses its scores first, so that it never mixes two code versions.
+    """
     database = dataset.database
     with database.transaction():
         for trial in trials:
@@ -149,7 +154,7 @@ def activate(dataset: Dataset, trials: Iterable[Trial]) -> None:
 
 
 def deactivate(dataset: Dataset) -> None:
-    """A sweep is stopped before its dataset is deleted, so this works on a full disk too."""
+    """Stop the dataset's sweep. This must work on a full disk, since deleting starts with it."""
     sql = "UPDATE trials SET active = 0 WHERE dataset = ? AND active"
     dataset.workspace.store.even_if_full(lambda: dataset.database.write(sql, dataset.id))
 
@@ -181,7 +186,10 @@ def remove_trials(dataset: Dataset, trial_ids: Sequence[str]) -> None:
 
 
 def unscored(dataset: Dataset) -> Iterator[tuple[Pair, list[str]]]:
-    """Each pair that active trials lack, with their ids. Asks afresh for each, holding no list."""
+    """Yield each pair that lacks scores, with the ids of the active trials that need it.
+
+    The database is queried for each pair, so the answer is always current.
+    """
     sql = f"""SELECT pairs.rowid AS place, pairs.*, (SELECT json_group_array(id) FROM trials
             WHERE trials.dataset = pairs.dataset AND active AND NOT EXISTS ({_SCORED})) AS lacking
         FROM pairs WHERE dataset = ? AND pairs.rowid > ? ORDER BY pairs.rowid LIMIT 1"""

@@ -27,7 +27,7 @@ from grabcat.studio.selecting import change_selection, memory_to_change
 State = Literal["failed", "doubtful", "by colour", "done", "corrected", "waiting"]
 
 _GUESS = GuessSubject(action="guess")
-_AT_ONCE = 2  # pictures in the making, for a zip
+_AT_ONCE = 2  # how many pictures are made in parallel for a zip
 
 
 class Item(NamedTuple):
@@ -38,7 +38,11 @@ class Item(NamedTuple):
 
 
 class BatchCutter:
-    """It keeps nothing that matters: whoever looks at a batch sets off what is still to do."""
+    """Cuts out a batch's photos in the background.
+
+    Its state can safely be lost, because each request for a batch starts the photos that are still
+    waiting.
+    """
 
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler
@@ -47,7 +51,7 @@ class BatchCutter:
         self._problems: dict[str, str] = {}
 
     def items(self, batch: Batch) -> list[Item]:
-        """Those that need a look come first."""
+        """List the batch's photos, with the failed and doubtful ones first."""
         progress, items = progress_of_all(batch.workspace), []
         for photo in batch.photos:
             if made := progress.get(photo.id):
@@ -70,7 +74,7 @@ class BatchCutter:
     def pictures(
         self, library: Library, batch: Batch, kind: Export, suffix: str
     ) -> Iterator[tuple[str, bytes]]:
-        """Each photo's name and file. Those that fail are listed in a last one."""
+        """Yield each picture's file name and content. A last text file lists any failures."""
 
         def make(photo: StoredImage) -> bytes:
             _guess_if_new(library, photo)
@@ -104,7 +108,7 @@ class BatchCutter:
 
 
 def _guess_if_new(library: Library, photo: StoredImage) -> None:
-    """Never over what someone has done meanwhile."""
+    """Guess the subject, unless the user has already edited the selection."""
     revision = selection_revision(photo)
     if not has_begun(photo):
         with suppress(ConflictError):

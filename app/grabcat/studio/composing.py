@@ -42,7 +42,10 @@ MOST_LAYERS = 12
 
 
 def begin_composition(library: Library, image: StoredImage, precondition: Precondition) -> str:
-    """One that looks like the photo's composite. The revision is that of the photo's selection."""
+    """Create a composition that looks like the photo's composite, and return its id.
+
+    The revision in `precondition` is that of the photo's selection.
+    """
     origin = _origin(library, image, precondition)
     scene, workspace = scene_of(library, image), library.workspace
     if not scene.layers:
@@ -53,7 +56,8 @@ def begin_composition(library: Library, image: StoredImage, precondition: Precon
     if canvas == ROUND_THE_SUBJECT:
         canvas = exactly(frame)
     if not isinstance(scene.background, str | None):
-        # On a chosen canvas all the picture is kept, since another canvas shows other parts of it.
+        # If a canvas is chosen, keep the whole picture, because the user may later choose a canvas
+        # that shows other parts of it.
         frame = Size.of(scene.background) if canvas else frame
         pictures.append(_covering(scene.background, frame))
     elif canvas:
@@ -81,7 +85,7 @@ def begin_composition(library: Library, image: StoredImage, precondition: Precon
 def add_layer(
     library: Library, composition: Composition, image: StoredImage, precondition: Precondition
 ) -> None:
-    """Put the photo's selection in front; if it has none, its guessed subject."""
+    """Add the photo's selection as the front layer. With no selection, guess the subject."""
     _check_room_for_layer(composition)
     if not Selection.of(library, image).mask.any():
         change_selection(library, image, GuessSubject(action="guess"), UNCONDITIONAL)
@@ -147,7 +151,11 @@ def restore_layer(composition: Composition, layer_id: str, precondition: Precond
 def set_background(
     library: Library, composition: Composition, choice: Background, precondition: Precondition
 ) -> None:
-    """Unless a canvas is chosen, a picture gives it its shape; a colour leaves that as it is."""
+    """Change the background.
+
+    If no canvas is chosen, the canvas takes the shape of a background picture. A plain colour does
+    not change the shape.
+    """
 
     def show(copy: BackgroundCopy | None) -> None:
         def change(now: Composition) -> Arrangement:
@@ -221,7 +229,7 @@ def copied_pixels(library: Library, file_id: str, screen: bool) -> Pixels:
 
 
 def memory_to_draw(library: Library, composition: Composition, screen: bool) -> int:
-    """The canvas, and the copies unless they are cached at a screen's size."""
+    """Estimate the bytes for the canvas and for the pictures that must be read from disk."""
     sizes = {layer.id: layer.width * layer.height for layer in composition.layers}
     if file_id := composition.arrangement.background_file:
         sizes[file_id] = composition.arrangement.frame.pixels
@@ -233,7 +241,10 @@ def memory_to_draw(library: Library, composition: Composition, screen: bool) -> 
 def _reusable_copy(
     library: Library, composition: Composition, choice: Background
 ) -> BackgroundCopy | None:
-    """A blur follows its photo's selection, so it is always made anew."""
+    """Find a stored copy of this background that can be used again.
+
+    A blur depends on its photo's current selection, so it is never reused.
+    """
     for copy in reversed(composition.backgrounds):
         if copy.background == choice and choice.kind != "blur":
             chosen = None if copy.is_only_copy else library.background(choice)

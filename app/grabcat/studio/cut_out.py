@@ -1,4 +1,4 @@
-"""A finished picture in one call, with nothing stored."""
+"""Cutting out a photo in one call, without storing anything."""
 
 from typing import Any
 
@@ -29,7 +29,7 @@ def cut_out(
     """The subject with soft edges, as uint8 (h, w, 4), or (h, w, 3) on an opaque background.
 
     The keywords are the options of `grabcat cutout`. The learned model is downloaded on first use.
-    If that fails, colour stands in, with a warning.
+    If the download fails, the subject is found by colour, with a warning.
     """
     chosen, backdrop = chosen_finish(look, finish, background)
     photo = Photo.of(checked_picture(image))
@@ -40,7 +40,7 @@ def cut_out(
 def chosen_finish(
     look: str, fields: dict[str, Any], background: Picturelike | None
 ) -> tuple[Finish, Pixels | str | None]:
-    """What is not given is the look's."""
+    """Return the finish and the background. The look supplies whatever is not given."""
     _, finish, usual_background = LOOKS[OneOf(LOOKS, "look").check(look)]
     if "outline_colour" in fields:
         fields = fields | {"outline_colour": _as_text(fields["outline_colour"])[:7]}

@@ -52,7 +52,7 @@ def export(
     longest_side: int | None = None,
     crop: bool = False,
 ) -> Pixels:
-    """For a `screen`, it is made quickly from a small copy of the photo."""
+    """Draw the picture to export. With `screen`, a small copy of the photo is used for speed."""
     copy_side = min(longest_side or PREVIEW_SIDE, SCREEN_SIDE) if screen else None
     longest_side = copy_side or longest_side
     if kind == "composite":
@@ -70,7 +70,10 @@ def export(
 def export_detail(
     library: Library, image: StoredImage, kind: Export, part: Sequence[float]
 ) -> Pixels:
-    """A `part` (left, top, right, bottom, as shares) of what would be saved, to fit a screen."""
+    """Crop the full-size export to `part`, and shrink it to fit a screen.
+
+    `part` is (left, top, right, bottom), as fractions of the export's size.
+    """
     pixels = export(library, image, kind)
     left, top, right, bottom = np.rint(np.multiply(part, 2 * Size.of(pixels))).astype(int)
     if left >= right or top >= bottom:
@@ -100,7 +103,7 @@ def memory_to_export(
 
 
 def cutout_of(library: Library, image: StoredImage, side: int | None = None) -> Cutout:
-    """Of the photo, or of a copy that is at most `side` long."""
+    """Cut out the selection. With `side`, the photo is first shrunk to that longest side."""
     revision, photo = selection_revision(image), library.photo(image)
     pixels = _pixels(photo, side)
     size = Size.of(pixels)

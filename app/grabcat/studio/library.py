@@ -34,7 +34,7 @@ from grabcat.store.sharing import sharer
 
 @dataclass(frozen=True)
 class Library:
-    """Use cases take this for what a store does not have: the cache, and where the models are."""
+    """A workspace together with the cache and the model source, which working on photos needs."""
 
     workspace: Workspace
     cache: Cache
@@ -72,7 +72,7 @@ class Library:
         copy_of: str | None = None,
         batch: str | None = None,
     ) -> StoredImage:
-        """Keep `file` as it is, if it can be read as a picture."""
+        """Store `file` unchanged, after checking that it can be read as a picture."""
         pixels, notices, _ = decode(file)
         preview = Photo.of(pixels).preview
         thumbnail = encode_thumbnail(preview)
@@ -82,7 +82,7 @@ class Library:
         return image
 
     def copy(self, original: str, name: str, read: Callable[[], bytes]) -> StoredImage:
-        """The library's own copy of a sample, a shared photo or a pair's. It is made only once."""
+        """Copy a sample, shared photo or dataset photo into the library, if it is not there yet."""
         return find_or_make(
             lambda: find_image_copy(self.workspace, original),
             lambda: self.add(io.BytesIO(read()), name, copy_of=original),
@@ -101,7 +101,11 @@ class Library:
 
 
 def delete_image(image: StoredImage, with_copies: bool) -> None:
-    """`with_copies` deletes the compositions that show it, and the undo of others that hold it."""
+    """Delete the image.
+
+    With `with_copies`, also delete the compositions that show it, and clear the undo history of
+    those that hold a copy only for undo.
+    """
     for composition in made_from(image) if with_copies else []:
         if composition.shows(image):
             composition.delete()

@@ -33,7 +33,7 @@ from grabcat.store.revisions import Precondition
 from grabcat.store.selections import MOST_STEPS, SELECTION_STEPS, StoredSelection, packed_step
 from grabcat.studio.library import Library
 
-_BYTES_PER_PIXEL = 5  # the mask, a step's own pixels, and the labels that those come from
+_BYTES_PER_PIXEL = 5  # for the mask, the step's region and the segment labels
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Selection:
     stored: StoredSelection
     history: History
     mask: Mask
-    new_settings: Settings | None = None  # if the change that led here made or undid a split
+    new_settings: Settings | None = None  # set if the last change made or undid a split
 
     @classmethod
     def of(cls, library: Library, image: StoredImage) -> "Selection":
@@ -68,7 +68,7 @@ class Selection:
         return unpack_mask(packed, self.photo.size) if packed else None
 
     def changed(self, change: Change, key: str | None) -> "Selection":
-        """Store the change. This uses up the mask."""
+        """Store the change and return the new selection. `self.mask` may be overwritten."""
         if isinstance(change, UndoOrRedo):
             return self._moved(-1 if change.action == "undo" else 1, key)
         if self.stored.position.step >= MOST_STEPS:
@@ -85,11 +85,12 @@ class Selection:
             outcome = {"by": by, "doubtful": doubtful}
         elif isinstance(change, Split):
             settings = _split_settings(change.model_dump())[1]
-            segment_photo(self.photo, settings)  # which refuses a segment that is not there
+            segment_photo(self.photo, settings)  # raises if the segment does not exist
         else:
             region = change.apply(mask, self.photo, list(self.history.clicks.values()))
         packed, step = pack_mask(mask), change.model_dump(mode="json") | outcome
-        # A click that changes no pixel now still steers later ones, and a stroke the soft edge.
+        # Some steps are stored even if they change no pixel. For example, a click affects later
+        # clicks, and a stroke affects the soft edge.
         always_counts = isinstance(change, SmartClick | Stroke | ForgetClick | Split)
         new_verdict = bool(outcome) and step != self.history.bare_guess
         if not (always_counts or new_verdict) and same_masks(packed, self.stored.packed):
@@ -103,7 +104,7 @@ class Selection:
         return self._remembered(self.photo, stored, self.history.extended([step]), mask, settings)
 
     def preview(self, click: SmartClick) -> Mask:
-        """What a click would add or remove, at a screen's size. This uses up the mask."""
+        """The pixels that a click would change, at screen size. `self.mask` is overwritten."""
         click, size = self.history.resolved(click, self.photo), self.photo.screen_size
         before = resize_nearest(self.mask, size).copy()
         click.apply(self.mask, self.photo, list(self.history.clicks.values()))
@@ -111,7 +112,11 @@ class Selection:
         return after if click.replace else after ^ before
 
     def _moved(self, direction: Literal[-1, 1], key: str | None) -> "Selection":
-        """Other settings drop the splits, so undo and redo pass over a split that is not shown."""
+        """Undo or redo one step.
+
+        Changing the settings drops all splits, so a split that was made under other settings is
+        skipped.
+        """
         _, step, last = self.stored.position
         shown, settings = canonical(self.stored.image.saved_settings), None
         while 0 <= step + direction <= last:
@@ -120,7 +125,7 @@ class Selection:
             step += direction
             if operation["action"] != "split":
                 break
-            with suppress(InputError):  # its plugin has gone
+            with suppress(InputError):  # the split's plugin is no longer loaded
                 old, new = _split_settings(operation)[::direction]
                 if old.canonical() == shown:
                     settings = new
@@ -150,7 +155,7 @@ class Selection:
 def change_selection(
     library: Library, image: StoredImage, change: Change, precondition: Precondition
 ) -> Selection:
-    """A change that names no revision is made on top of whatever others make meanwhile."""
+    """Apply a change. If it names no revision, it is retried after a conflicting change."""
     while True:
         try:
             return (
@@ -163,7 +168,7 @@ def change_selection(
 
 
 def with_settings(change: Change, image: StoredImage) -> Change:
-    """Settings that a change leaves out are the photo's."""
+    """Fill in the photo's current settings if the change needs settings and has none."""
     if isinstance(change, ChooseSegments | Split) and not change.settings:
         return change.model_copy(update={"settings": image.settings})
     return change
@@ -183,7 +188,7 @@ def memory_to_change(photo: Photo, change: Change) -> int:
     memory += photo.memory()
     if isinstance(change, GuessSubject):
         return memory + memory_to_guess(photo, change.model)
-    if isinstance(change, Box):  # a part of the photo has no share in its cache
+    if isinstance(change, Box):  # a crop of the photo cannot use the photo's cache
         return memory + memory_to_guess(replace(photo, cache=Cache()))
     if isinstance(change, SmartClick):
         return memory + FINDERS[change.finder(photo)].memory_to_prepare(photo)
@@ -194,7 +199,7 @@ def memory_to_change(photo: Photo, change: Change) -> int:
 
 
 def _split_settings(split: Step) -> tuple[Settings, Settings]:
-    """Those before it and after it."""
+    """The settings before the split and after it."""
     before = split["settings"]
     after = {**before, "split": [*before["split"], split["segment"]]}
     return Settings.parse(before), Settings.parse(after)

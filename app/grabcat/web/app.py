@@ -27,9 +27,10 @@ def create_app(
     address: str = "",
     model_folder: Path | None = None,
 ) -> FastAPI:
-    """With `classroom_url`, where the class reaches the server, only those with a link get in.
+    """Build the application. With `classroom_url`, only people with a link can enter.
 
-    `address` is told to anyone who starts a second server on the same data.
+    `classroom_url` is the address that the class uses. `address` is shown to anyone who starts a
+    second server on the same data folder.
     """
     services = Services(data_dir, address, model_folder)
     access = AccessControl(services.store, classroom_url)

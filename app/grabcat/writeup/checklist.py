@@ -24,7 +24,7 @@ class Check(NamedTuple):
 
 
 def checklist(writeup: Writeup) -> list[Check]:
-    """In the order of the page."""
+    """List the checks in the order of the page's sections."""
     counts = figure_counts(writeup.figures)
 
     def answered(title: str, keys: Iterable[str], section: str) -> Check:
@@ -56,7 +56,11 @@ def _citations_check(writeup: Writeup) -> list[Check]:
 
 
 def figure_counts(figures: list[Figure]) -> dict[FigureKind, int]:
-    """Segmentations with the same settings count once, on whichever side needs them."""
+    """Count the figures of each kind.
+
+    Segmentations with the same settings count once. If they are kept as both kinds, they count as
+    successful unless there are enough of those.
+    """
     good, bad = (
         {_settings_of(figure) for figure in figures if figure.kind == kind}
         for kind in ("successful", "unsuccessful")

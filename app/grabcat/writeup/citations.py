@@ -1,7 +1,7 @@
-"""Keeping "Figures 3 and 5" or "rows 6–8" true in a text while figures and rows come and go.
+"""Keeping references such as "Figures 3 and 5" or "rows 6–8" correct after renumbering.
 
-When a text is saved, each number is tied to what it then stands for. When it is shown, the number
-is replaced by the one that this has now.
+When a text is saved, each number is linked to the id of its figure or row. When the text is shown,
+each number is replaced by the current number of that figure or row.
 """
 
 import re
@@ -24,7 +24,7 @@ _MENTION = re.compile(
     rf"(?:{_BETWEEN}(?:{_ITEM.pattern}))*)",
     re.IGNORECASE,
 )
-# What follows a number that is not one of ours.
+# A number followed by these words refers to another document, not to this report.
 _ELSEWHERE = re.compile(
     r" (?:of|in|from) the (?:homework|handout|assignment|lecture|slides|book|paper|image|photo)",
     re.IGNORECASE,
@@ -49,8 +49,11 @@ class Numbering(BaseModel):
 
 
 def cited(text: str, numbering: Numbering, before: SavedText | None = None) -> SavedText:
-    """`text`, as it was written beside this numbering. A mark of something missing keeps the target
-    that it had in the text `before`, since a row comes back when its plugin does."""
+    """Find the citations in `text`, and link them to their targets in `numbering`.
+
+    A "[missing]" mark keeps the target it had in `before`, because a row returns when its plugin is
+    loaded again.
+    """
     earlier = {
         (citation.kind, number): target
         for citation in (before.citations or [] if before else [])
@@ -71,7 +74,7 @@ def cited(text: str, numbering: Numbering, before: SavedText | None = None) -> S
 
 
 def with_loose_ends_tied(saved: SavedText, numbering: Numbering) -> SavedText:
-    """A number that was cited before its figure or row existed now stands for that."""
+    """Link the numbers that were cited before their figure or row existed, if it exists now."""
     if saved.citations is None:
         return cited(saved.text, numbering)._replace(revision=saved.revision)
 
@@ -94,7 +97,7 @@ def as_shown(saved: SavedText, numbering: Numbering) -> str:
 
 
 def broken(saved: SavedText, numbering: Numbering, printed_rows: Sequence[int]) -> list[str]:
-    """A sentence for each citation of something that the report does not hold."""
+    """Describe each citation of a figure or row that is not in the report."""
     problems = []
     for citation in saved.citations or []:
         kind = citation.kind

@@ -148,7 +148,11 @@ def keep_composite(
 def keep_composition(
     library: Library, composition: Composition, note: SavedText, precondition: Precondition
 ) -> str:
-    """The figure shows each photo that is still in the library, and goes when any of them does."""
+    """Keep a composition as a figure.
+
+    It shows each source photo that is still in the library, and is deleted when any of those photos
+    is.
+    """
     precondition.check(composition.position.revision, COMPOSITION_STEPS.thing)
     workspace, layers = composition.workspace, composition.layers
     sources = list(dict.fromkeys(layer.source for layer in layers if layer.source))
@@ -184,7 +188,7 @@ def memory_to_keep(library: Library, composition: Composition) -> int:
 
 
 def is_outdated(figure: Figure) -> bool:
-    """Whether the code that is loaded now may give other segments than the figure shows."""
+    """Whether the current code may give different segments from those that the figure shows."""
     with suppress(InputError):  # without its plugin there is nothing to compare with
         if figure.kind != "composite" and figure.recipe["settings"]:
             settings = Settings.parse(figure.recipe["settings"][0])

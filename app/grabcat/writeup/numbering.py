@@ -10,14 +10,18 @@ from grabcat.writeup.citations import Numbering, with_loose_ends_tied
 
 
 def writeup_dataset(workspace: Workspace, of_photo: Dataset | None = None) -> Dataset | None:
-    """Of those with scores: the one that holds the photo being worked on, or else the one that was
-    last written about, or else the one with the most rows."""
+    """Choose the dataset that the write-up is about.
+
+    Datasets with scores come first. Among them, prefer the one with the current photo, then the one
+    last written about, then the one with most rows.
+    """
     remembered = preference(workspace, "writeup_dataset")
 
     def claim(dataset: Dataset) -> tuple[bool, bool, bool, int]:
         rows = sum(trial.done > 0 for trial in list_trials(dataset))
         holds_photo = of_photo is not None and dataset.id == of_photo.id
-        # A photo joins the drawn set when its truth is saved, whatever the report is about.
+        # Saving a true mask adds any photo to the drawn dataset, so that tells nothing about the
+        # report.
         return rows > 0, holds_photo and dataset.origin != "drawn", dataset.id == remembered, rows
 
     return max(list_datasets(workspace), key=claim, default=None)

@@ -29,7 +29,7 @@ _SHOWN = 3  # images as evidence of what is hard or easy
 
 class Question(NamedTuple):
     key: str
-    part: str  # of the homework's list of what to include
+    part: str  # its label in the homework's list, such as "c1"
     text: str
     evidence: Evidence
     optional: bool = False
@@ -84,7 +84,7 @@ def is_answer_key(key: str) -> bool:
 
 
 class Writeup:
-    """Figures and answers belong to the workspace; the table is that of one dataset."""
+    """A report. Its figures and answers belong to the workspace, and its table to one dataset."""
 
     heading, questions, version = HEADING, QUESTIONS, version("grabcat")
 
@@ -99,7 +99,7 @@ class Writeup:
         return self.shown(self.answers[key]).strip()
 
     def shown(self, text: SavedText) -> str:
-        """With the numbers that its figures and rows have now."""
+        """The text with its figure and row numbers brought up to date."""
         return as_shown(text, self.numbering)
 
     def problems(self, text: SavedText) -> list[str]:
@@ -146,7 +146,7 @@ class Writeup:
         return plots_of(self.results.comparable_rows, evidence)
 
     def images(self, evidence: Evidence) -> list[tuple[str, ImageResult]]:
-        """Each with a word for how hard it is. The typical row's errors are shown on them."""
+        """The images to show as evidence, each with "Easy", "Middling" or "Hard"."""
         rows = self.results.comparable_rows
         if not rows or evidence not in ("hardest", "extremes"):
             return []

@@ -1,4 +1,4 @@
-"""The zip that is handed in. No name in it comes from a user."""
+"""The zip that the student hands in. Its file names never contain text from a user."""
 
 import base64
 import json
@@ -58,7 +58,8 @@ _templates.filters.update(
 def write_pack(library: Library, writeup: Writeup, file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         _Pack(library, writeup, archive).write()
-    # After only `make run`, no other Python has GrabCat, so reproduce.py looks here for this one.
+    # Record this Python's path for reproduce.py. After `make run`, it may be the only Python that
+    # has GrabCat.
     with suppress(OSError):
         assets.notes_folder().mkdir(parents=True, exist_ok=True)
         (assets.notes_folder() / "python").write_bytes(os.fsencode(sys.executable))
@@ -106,7 +107,7 @@ class _Pack:
         check_cancelled()
         if name not in self._written:
             self._written.add(name)
-            packed = name.endswith((".jpg", ".png"))  # already
+            packed = name.endswith((".jpg", ".png"))  # these are compressed already
             self._archive.writestr(name, content, zipfile.ZIP_STORED if packed else None)
         return name
 
@@ -148,8 +149,11 @@ class _Pack:
         return self._inputs[stored.id]
 
     def _plugin_files(self, provenance: Provenance, used: list[dict[str, Any]]) -> list[str]:
-        """The plugins as they were when they made the result. Store format 1 did not keep them,
-        so its results, which are marked as outdated, get the present ones."""
+        """Add the plugin versions that made a result, and return their file names.
+
+        Store format 1 did not keep plugins, so its results (marked as outdated) get the current
+        versions.
+        """
         plugins = kept_plugins(self._workspace.database, provenance)
         for fields in [] if plugins else used:
             with suppress(InputError):
@@ -205,7 +209,7 @@ class _Pack:
         return recipe | {part: self._figure_file(figure, part) for part in parts}
 
     def _drawn_recipe(self, pair: Pair) -> dict[str, object]:
-        """Masks made in the studio exist nowhere else, so they travel with their photos."""
+        """Add a mask made in the studio, and its photo, since the dataset does not have it."""
         mask = self._add(f"inputs/{pair.id[:8]}-mask.png", pair.mask())
         photo = self._photo_file(pair)
         return {"name": pair.name, "size": pair.size, "photo": photo, "mask": mask}
@@ -216,7 +220,7 @@ def _data_uri(picture: Encoded) -> str:
 
 
 def memory_to_pack(writeup: Writeup) -> int:
-    """The largest photo is worked on, while the zip holds the others."""
+    """Estimate the bytes to process the largest photo while the zip holds the others."""
     images = {figure.image_id for figure in writeup.figures}
     sizes = [get_image(writeup.dataset.workspace, image_id).size.pixels for image_id in images]
     largest = max([*sizes, *(pair.size.pixels for pair in writeup.dataset.pairs())], default=0)

@@ -1,4 +1,4 @@
-"""Writing people's text into formats that would otherwise act on it."""
+"""Escaping users' text for LaTeX and CSV, so that it is never run as a command or formula."""
 
 import csv
 import io
@@ -33,7 +33,7 @@ _LATEX_ACCENTS = dict(
 
 
 def latex(text: str) -> str:
-    """ASCII, since pdfLaTeX stops at a character that it has no glyph for. Such a one becomes ?."""
+    """Escape text as ASCII LaTeX. Unsupported characters become ?, or pdfLaTeX would stop."""
     return "".join(map(_latex_character, unicodedata.normalize("NFC", one_line(text))))
 
 

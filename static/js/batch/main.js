@@ -1,4 +1,4 @@
-// A batch's page: the grid follows the server, and one finish goes to every photo.
+// A batch's page. It polls the server for the grid, and gives one finish to every photo.
 import { clearError, showError } from "../lib/feedback.js";
 import { listenForFinish } from "../lib/finish.js";
 import htmx from "../lib/fragments.js";

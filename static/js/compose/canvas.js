@@ -3,7 +3,7 @@ import { showError } from "../lib/feedback.js";
 import { loadPicture, setAspect, showPicture } from "../lib/pictures.js";
 import { composition, frame, page } from "./composition.js";
 
-const LEAST_ALPHA = 100; // more than most of a shadow has
+const LEAST_ALPHA = 100; // fainter pixels, such as most of a shadow, do not count as a hit
 const probe = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 const canvas = document.getElementById("canvas");
 const handles = document.getElementById("handles");
@@ -30,7 +30,7 @@ function createElement({ id, origin }) {
   return canvas.appendChild(element);
 }
 
-/** The old picture stays until the new one is here. Resolves to whether it was put up. */
+/** Swap in a picture once it has loaded. Resolves to true if it was shown. */
 async function replacePicture(picture, url) {
   if (picture.dataset.wanted === url) return false;
   picture.dataset.wanted = url;
@@ -100,7 +100,7 @@ function alphaAt({ id, placement }, clientX, clientY) {
   return probe.getImageData(0, 0, 1, 1).data[3];
 }
 
-/** The layer that shows under the pointer. Between a cat's legs, the one whose box it is in. */
+/** The front layer that is opaque under the pointer, or else the one whose box contains it. */
 export function layerUnder({ clientX, clientY, target }) {
   const frontFirst = [...composition.state.layers].reverse();
   const visible = frontFirst.find((layer) => alphaAt(layer, clientX, clientY) > LEAST_ALPHA);

@@ -15,7 +15,7 @@ const COMMANDS = {
   redo: () => composition.move("redo"),
   delete() {
     composition.deleteLayer(composition.active.id);
-    // The layer may have had the focus, and this is where a slip is mended.
+    // The deleted layer may have had the focus. Move it to Undo, in case this was a mistake.
     tools.querySelector('[data-command="undo"]').focus();
   },
 };

@@ -8,7 +8,8 @@ import { saveInTurn } from "../lib/saving.js";
 export const page = document.getElementById("compose");
 export const frame = document.getElementById("frame");
 
-/** Fires "change" when layers move or are chosen, and "rebuilt" when the server's version is taken. */
+/** Fires "change" when a layer moves or is chosen, and "rebuilt" when the server's state replaces
+ * the page's. */
 class Composition extends EventTarget {
   state = JSON.parse(page.dataset.composition);
   api = `/api/compositions/${this.state.id}`;
@@ -24,7 +25,7 @@ class Composition extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** Change the active layer on the page; `save` makes it last. */
+  /** Change the active layer on the page only. `save` sends it to the server. */
   place(changes) {
     const { x, y, height, rotation, ...rest } = { ...this.active.placement, ...changes };
     const { active, state } = this;
@@ -55,7 +56,8 @@ class Composition extends EventTarget {
     this.dispatchEvent(new Event("change"));
     this.#inTurn("Saving", async () => {
       const answer = await this.#arrange(now);
-      // Taking the answer would jerk a layer that has moved on since, so only do it if need be.
+      // The user may have moved a layer again, and the answer's layers would make it jump back. So
+      // use them only if the state was replaced meanwhile.
       if (this.state !== state) return this.#take(answer);
       Object.assign(state, answer, { layers: state.layers });
       this.dispatchEvent(new Event("change"));
@@ -106,7 +108,7 @@ class Composition extends EventTarget {
     return requestJson(`${this.api}${path}?revision=${this.state.revision}`, { method, json });
   }
 
-  /** Layers may have come or gone since `placements` were noted; new ones stay in front. */
+  /** Save `placements`. Layers deleted since then are skipped, and new ones stay in front. */
   #arrange(placements) {
     const present = this.#placements();
     const json = Object.fromEntries(Object.entries(placements).filter(([id]) => id in present));

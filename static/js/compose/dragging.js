@@ -6,7 +6,7 @@ const SNAP_DEGREES = 3;
 const pointers = new Map();
 let drag = null;
 
-/** The pointer as seen from the layer's centre. */
+/** The pointer's position, distance and angle relative to the layer's centre. */
 function measure({ clientX, clientY, gap }, { x, y }) {
   const { left, top, width, height } = frame.getBoundingClientRect();
   const [across, down] = [clientX - left - x * width, clientY - top - y * height];
@@ -33,7 +33,7 @@ const DRAGS = {
   },
 };
 
-/** The point between the fingers, or the one pointer, with the gap between them. */
+/** The midpoint of two fingers and the gap between them. With one pointer, its position. */
 function grip() {
   const [one, other = one] = pointers.values();
   return {
@@ -60,7 +60,7 @@ frame.addEventListener("pointerdown", (event) => {
   frame.setPointerCapture(event.pointerId);
   startDrag(kind);
 });
-// Or the focus, and so the choice, would go to the box in front.
+// Otherwise the browser would focus the front layer's box, which would make that layer active.
 frame.addEventListener("mousedown", (event) => event.preventDefault());
 frame.addEventListener("pointermove", (event) => {
   if (!pointers.has(event.pointerId)) return;

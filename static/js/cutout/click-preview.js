@@ -13,13 +13,13 @@ let wanted = null;
 let hidings = 0;
 let asking = false;
 
-/** One request at a time, always for the newest place, so a moving pointer builds no queue. */
+/** Send one request at a time, for the newest position, so that requests do not pile up. */
 async function ask() {
   asking = true;
   while (wanted) {
     const [json, before] = [wanted, hidings];
     wanted = null;
-    // A preview that fails is only left out; the click itself would report the cause.
+    // Ignore a failed preview. A real click would report the error.
     const change = await requestJson(`${api}/selection/preview`, { method: "POST", json }).catch(
       () => null,
     );

@@ -1,4 +1,4 @@
-// The full-size pixels of what is in sight, once that is shown larger than its preview.
+// Loading full-size pixels for the visible area when it is shown larger than its preview.
 import { showError } from "../lib/feedback.js";
 import { latestOnly } from "../lib/http.js";
 import { loadPicture, showPicture } from "../lib/pictures.js";
@@ -20,7 +20,7 @@ function addressOf(box) {
 async function load() {
   const signal = nextSignal();
   const hasMore = size.width > document.getElementById("picture").naturalWidth;
-  // A portrait of a small head has few of its preview's pixels.
+  // A portrait crop of a small head uses few of the preview's pixels, so it looks blurred.
   const isCoarse = document.getElementById("result").naturalWidth < 0.8 * frame.clientWidth;
   const isZoomed = zoomFactor() > 1;
   const needed = showsOtherLayout() ? isZoomed || (isCoarse && hasMore) : isZoomed && hasMore;

@@ -1,4 +1,4 @@
-// Mouse, pen and fingers on and round the photo: one pointer draws or moves, two pinch.
+// Mouse, pen and touch input on and around the photo. One pointer draws or moves, and two zoom.
 import { chosen, frame, studio } from "../studio/elements.js";
 import { markerAt } from "./markers.js";
 import { drag, drop } from "./moving.js";
@@ -25,7 +25,7 @@ function extendPath({ x, y }) {
   showSketch(path);
 }
 
-/** The second of a double tap would take back the click that the first one made. */
+/** Ignore the second tap of a double tap. It would hit the first tap's marker and undo it. */
 function tap(place) {
   const isSecond =
     lastTap &&

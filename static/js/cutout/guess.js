@@ -1,4 +1,4 @@
-// The automatic guess, and saying how far it can be trusted.
+// Guessing the subject automatically, and warning when the guess may be wrong.
 import { allSaved } from "../lib/saving.js";
 import { selection } from "../studio/selection.js";
 import { isDownloaded } from "./model.js";
@@ -10,7 +10,7 @@ export async function guessIfNew() {
   if (selection.state?.begun === false) await selection.apply({ action: "guess" });
 }
 
-/** Once the finder arrives, it replaces a guess by colour that nobody has touched. */
+/** When the learned finder has downloaded, replace a guess by colour that is still unedited. */
 async function improveGuess() {
   if (hadFinder || !isDownloaded("findsSubjects")) return;
   hadFinder = true;
@@ -23,7 +23,7 @@ selection.addEventListener("saved", () => {
   const { guess } = selection.state;
   document.getElementById("guess-in-doubt").hidden = !guess?.doubtful;
   document.getElementById("guess-by-colour").hidden = guess?.by !== "colour";
-  // The thing to click may be among what was removed.
+  // Show the whole photo, because the subject may be in the part that was removed.
   if (guess?.doubtful || guess?.by === "colour") show("before");
   else if (guess) show("after");
 });

@@ -1,4 +1,4 @@
-// A marker for each click that stands. Pressing one takes that click back.
+// A marker for each click that is still in effect. Pressing a marker undoes its click.
 import { frame } from "../studio/elements.js";
 import { selection } from "../studio/selection.js";
 import { placeAt } from "./viewport.js";
@@ -11,7 +11,8 @@ function marker({ step, point, keep }) {
   button.classList.add(keep ? "keep" : "remove");
   button.title = `Take back this ${keep ? "keep" : "remove"} click`;
   button.addEventListener("click", ({ detail: presses }) => {
-    // Browsers bend a tap towards the nearest button, so pointers go by `markerAt` instead.
+    // Handle only keyboard and scripted clicks here. Browsers move a tap to the nearest button, so
+    // pointers use `markerAt` instead.
     if (presses) return;
     button.remove();
     frame.focus();

@@ -15,7 +15,7 @@ export function clickFields() {
   return isLearned() ? { model: "learned", extent: chosen("extent") } : { model: "colour" };
 }
 
-/** Nobody waits for this yet, so it is silent. A click shows the wait, or what went wrong. */
+/** Encode the photo in the background, with no progress or error shown. A click shows those. */
 async function encode() {
   encoding = "under way";
   const answer = await request(`${api}/encoding`, { method: "POST" }).catch(() => null);

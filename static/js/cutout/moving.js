@@ -5,10 +5,10 @@ import { frame } from "../studio/elements.js";
 import { beginMoving } from "./result.js";
 
 const result = document.getElementById("result");
-let unseen = [0, 0]; // shares of the canvas by which the shown result is behind
-let stored = [0, 0]; // the part of that which has been sent
+let unseen = [0, 0]; // the move that the loaded picture lacks, as fractions of the canvas
+let stored = [0, 0]; // the part of `unseen` that has been sent to the server
 
-/** The picture follows at once; the server's own replaces it once the move is saved. */
+/** Shift the picture at once. The server's picture replaces it after the move is saved. */
 export function drag(across, down) {
   const { width, height } = frame.getBoundingClientRect();
   unseen = [unseen[0] + across / width, unseen[1] + down / height];

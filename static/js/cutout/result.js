@@ -8,10 +8,10 @@ import { selection } from "../studio/selection.js";
 const composite = document.getElementById("composite");
 const result = document.getElementById("result");
 const pending = new Overlay(document.getElementById("pending-layer"), HOVERED);
-let shown = null; // the mask that the result was made from, and whether it was laid out anew
+let shown = null; // the shown result's mask and aspect ratio, and whether the subject was moved
 
 export const showsResult = () => studio.dataset.showing !== "photo";
-/** Once the subject is laid out anew, a place in the result is not that place in the photo. */
+/** True if the subject was moved or scaled, so points in the result do not match the photo. */
 export const showsOtherLayout = () => studio.dataset.showing === "other layout";
 
 export function show(side) {
@@ -23,7 +23,7 @@ function laysOut({ canvas, margin, portrait, zoom, shift }) {
   return canvas !== null || margin !== null || portrait || zoom !== 1 || shift.some(Boolean);
 }
 
-/** Show the result as a thing to lay out, even if the subject is still where it was. */
+/** Make dragging move the subject, even if it has not been moved yet. */
 export function beginMoving() {
   if (shown) shown.moved = true;
   show("after");
@@ -39,7 +39,7 @@ function arrange() {
   frame.dispatchEvent(new Event("side-changed"));
 }
 
-/** Soft edges take a moment, so what a click has changed is marked until they arrive. */
+/** Soft edges take a moment to compute, so highlight what a click changed until they arrive. */
 function markChange() {
   const { width, height } = selection.state.screen;
   if (studio.dataset.showing !== "result") return pending.clear();
@@ -64,10 +64,10 @@ selection.addEventListener("change", () => {
   markChange();
 });
 studio.addEventListener("change", ({ target }) => {
-  // Whoever chooses a background or a finish wants to see it.
+  // After choosing a background or a finish, the user wants to see the result.
   if (target.closest("#backgrounds, #finish, #looks, #layout") || target.value === "refine")
     show("after");
-  // The tools work on the photo's own layout.
+  // The tools use the photo's coordinates, so show the photo if the subject was moved.
   if (target.matches('[name="polarity"], [name="tool"]:not([value="pan"])') && shown?.moved) {
     show("before");
   }

@@ -1,4 +1,4 @@
-// What a path over the photo does with the chosen tool, and its sketch while it is drawn.
+// Applying the chosen tool to a path over the photo, and showing the path while it is drawn.
 import { clamp } from "../lib/numbers.js";
 import { chosen, frame, size, studio } from "../studio/elements.js";
 import { selection } from "../studio/selection.js";
@@ -20,7 +20,7 @@ const HINTS = {
 };
 const MOVING_HINT = "Drag to move it. Correct it under Before.";
 const MOST_POINTS = 2000;
-const CLOSE_ZOOM = 2; // from here on, a click means a small fix
+const CLOSE_ZOOM = 2; // from this zoom on, a click makes only a small correction
 const sketch = document.querySelector("#sketch path");
 
 /** From CSS pixels to the photo's. */
@@ -79,7 +79,7 @@ function explain() {
   document.getElementById("tool-hint").textContent = showsOtherLayout() ? MOVING_HINT : hint;
 }
 
-// A tool that is out of sight must not act.
+// Closing More tools hides the chosen tool, so return to the default one.
 document.getElementById("more-tools").addEventListener("toggle", ({ target }) => {
   if (!target.open) studio.querySelector('[name="tool"][value="smart"]').click();
 });

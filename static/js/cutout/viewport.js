@@ -41,7 +41,7 @@ export function pan(across, down) {
   resting = setTimeout(() => frame.dispatchEvent(new Event("rested")), REST_MS);
 }
 
-/** Zoom by `factor`, holding still a place on the screen, by default the middle. */
+/** Zoom by `factor` around a point on the screen, which is the middle by default. */
 export function zoom(factor, clientX, clientY) {
   const { left, top, width, height } = stage.getBoundingClientRect();
   const [middleX, middleY] = [left + width / 2, top + height / 2];

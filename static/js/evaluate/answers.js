@@ -12,12 +12,12 @@ const checklist = document.getElementById("checklist");
 const nextSignal = latestOnly();
 const unsaved = new Set();
 
-/** If another page has saved this text since, the box gets both, and that is saved. */
+/** Save a box. If another page has changed its text, both texts are joined and saved. */
 async function save(box) {
   const [method, url] = box.dataset.save.split(" ");
   const text = box.value;
   try {
-    // The numbers in the text are those that this page shows, whatever has been removed since.
+    // Send this page's numbering, because figures or rows may have been renumbered since.
     const numbering = JSON.parse(checklist.dataset.numbering);
     const json = { [box.name]: text.replace(LONE_SURROGATE, "\uFFFD"), numbering };
     await request(`${url}?revision=${box.dataset.revision}`, { method, json });
@@ -28,20 +28,20 @@ async function save(box) {
   }
   box.dataset.revision = Number(box.dataset.revision) + 1;
   if (box.value === text) unsaved.delete(box);
-  // The word about two texts stays until it is dismissed.
+  // The message that both texts were kept stays until it is dismissed.
   if (!box.dataset.joined) clearError(box);
 }
 
 function keepBoth(box, { text, revision }) {
   box.dataset.revision = revision;
   if (box.value.includes(text)) return;
-  // Ahead of what is being typed, so that the cursor keeps its place in that.
+  // Insert the other text at the start, so the cursor keeps its place in the user's text.
   box.setRangeText(text + (box.type === "textarea" ? "\n\n" : " / "), 0, 0, "preserve");
   box.dataset.joined = true;
   showError(box, new Error(BOTH_KEPT));
 }
 
-/** One pause serves every box changed meanwhile. A box that fails is tried again with the next. */
+/** Pause, then save every changed box. A box that fails is tried again at the next save. */
 async function saveAll() {
   if (!unsaved.size) return;
   await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));

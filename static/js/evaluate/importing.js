@@ -30,7 +30,8 @@ async function post(body, signal, task) {
   }
 }
 
-/** A zip as it is. A folder's files go end to end, since thousands of parts would swamp the server. */
+/** Send a zip unchanged. Join a folder's files into one part, because thousands of parts would
+ * overload the server. */
 function asUpload(picked, suffixes) {
   const folder = picked[0].webkitRelativePath?.split("/")[0];
   const isWanted = ({ name }) => suffixes.some((end) => name.toLowerCase().endsWith(end));
@@ -77,7 +78,7 @@ for (const picker of document.querySelectorAll("[id$=zip-picker], [id$=folder-pi
 }
 
 document.querySelector(".drop-hint p").textContent = "Drop a dataset’s zip, or a photo";
-// Before the listener that would open the file as a photo.
+// Capture the drop before upload.js does, which would open the zip as a photo.
 addEventListener(
   "drop",
   (event) => {

@@ -3,7 +3,7 @@ import { showError } from "../lib/feedback.js";
 import htmx from "../lib/fragments.js";
 import { latestOnly, request } from "../lib/http.js";
 
-// Often at first, so that a short sweep's end shows at once.
+// Poll often at first, so that the end of a short sweep shows at once.
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [100, 700];
 const nextSignal = latestOnly();
 const results = () => document.getElementById("results");
@@ -24,7 +24,7 @@ async function morph(id, text) {
   const focusedPart =
     target.contains(document.activeElement) && document.activeElement.closest("[id][tabindex]");
   await htmx.swap({ text, target, sourceElement: target, select: `#${id}`, swap: "outerMorph" });
-  // The control that was used may have gone, as a removed row's button has.
+  // The focused control may be gone, such as the button of a removed row.
   if (focusedPart && document.activeElement === document.body)
     focusedPart.focus({ preventScroll: true });
 }

@@ -1,10 +1,10 @@
-// The row of backgrounds, with its colour well and upload button.
+// The row of backgrounds, with its colour picker and upload button.
 import htmx from "./fragments.js";
 
 const WHITE = "#ffffff";
 const row = document.getElementById("backgrounds");
 
-/** The thumbnails are small, and their titles need a mouse. */
+/** Show the chosen background's name, because its tooltip cannot be seen without a mouse. */
 function nameChoice() {
   const label = document.getElementById("background-name");
   const radio = row.querySelector(':checked:not([value="none"])');

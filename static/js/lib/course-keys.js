@@ -1,7 +1,8 @@
 // The course's keys for choosing segments: ← and → step, T takes, R removes, Enter finishes.
 import { isDialogOpen } from "./keys.js";
 
-/** `current()` is the region that is lit, if any. `step` gets a label, which it must wrap round. */
+/** `current()` returns the highlighted region, if any. `step` gets a label that may be out of
+ * range, and must wrap it around. */
 export function listenForCourseKeys({ current, step, take, finish }) {
   document.addEventListener("keydown", (event) => {
     const { target, key } = event;
@@ -12,7 +13,7 @@ export function listenForCourseKeys({ current, step, take, finish }) {
     )
       return;
     const [region, direction] = [current(target), { ArrowLeft: -1, ArrowRight: 1 }[key]];
-    // A control that was only clicked should not swallow the arrows.
+    // Leave the arrow keys to a radio button or slider only if it has keyboard focus.
     if (direction && !target.matches(":is([type=radio], [type=range]):focus-visible")) {
       step(region ? region.label + direction : Math.min(direction, 0));
     } else if (/^[tr]$/i.test(key) && region) {

@@ -3,8 +3,8 @@ import { runTask } from "./feedback.js";
 import { request } from "./http.js";
 import { upToDate } from "./saving.js";
 
-/** Fetch a download as a File with the name that the server gave it. `address()` is asked only
- * once the page is up to date. */
+/** Fetch a download as a File with the server's name for it. `address()` is called only after all
+ * pending changes are saved and shown. */
 export async function fetchFile(address, signal) {
   await upToDate();
   const response = await request(address(), { signal });

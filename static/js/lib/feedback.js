@@ -10,7 +10,7 @@ function scopeOf(cause) {
   return cause?.closest("[data-error-scope]") ?? document.querySelector("[data-error-scope]");
 }
 
-/** A modal dialog covers the page's own corner. */
+/** A modal dialog covers the page, so toasts go inside it while it is open. */
 function cornerForToasts() {
   return document.querySelector("dialog:modal > form") ?? document.querySelector(".status-corner");
 }

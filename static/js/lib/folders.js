@@ -2,7 +2,7 @@
 
 const inOrder = new Intl.Collator(undefined, { numeric: true }).compare;
 
-/** A folder holds other files too, and nobody needs to hear that those are not photos. */
+/** Keep only the photos, sorted by name. A folder's other files are skipped without a message. */
 export function photosAmong(files) {
   const suffixes = document.body.dataset.suffixes.split(" ");
   const isPhoto = ({ name }) =>

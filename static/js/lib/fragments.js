@@ -1,4 +1,4 @@
-// htmx, set to retry as our own requests do and to show errors instead of swapping them in.
+// Configures htmx to retry like our own requests, and to show errors instead of swapping them in.
 import htmx from "../../vendor/htmx/htmx.esm.min.js";
 import { clearError, showError } from "./feedback.js";
 import { errorFrom, patientFetch } from "./http.js";

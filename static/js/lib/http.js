@@ -1,4 +1,4 @@
-// Requests that wait out a busy or unreachable server.
+// Requests that retry while the server is busy or unreachable.
 
 const RETRY_MS = 1000;
 const waiting = { busy: 0, offline: 0 };
@@ -23,7 +23,7 @@ export async function pauseBecause(reason) {
   }, 300);
 }
 
-/** For the `Idempotency-Key` header. Not `randomUUID`, which browsers withhold on plain HTTP. */
+/** A key for the `Idempotency-Key` header. `randomUUID` is not available on plain HTTP. */
 export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /** Like `fetch`, but tries again until the server gives a real answer or the signal aborts.

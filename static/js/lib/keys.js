@@ -1,4 +1,4 @@
-/** Keys must not change the page behind a dialog, even once the focus has fallen out of it. */
+/** Key handlers check this, so that they never change the page behind an open dialog. */
 export const isDialogOpen = () => Boolean(document.querySelector("dialog[open]"));
 
 /** "undo" or "redo", if the key press means one of them. */

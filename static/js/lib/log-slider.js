@@ -3,7 +3,7 @@ import { clamp } from "./numbers.js";
 
 const STEPS = 1000;
 
-/** Moving the slider sets `box` and fires its input event; returns a function that does the reverse. */
+/** Link the slider to `box`. Returns a function that moves the slider to the box's value. */
 export function tieLogSlider(slider, box) {
   const [least, isWhole] = [Number(box.min), box.step !== "any"];
   const span = Math.log(box.max / least);

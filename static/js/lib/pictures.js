@@ -1,4 +1,4 @@
-// Loading a picture out of sight, so that the old one stays until the new one is ready.
+// Loading a picture off screen, so that the old one stays until the new one is ready.
 import { request } from "./http.js";
 
 export async function loadPicture(url, signal) {

@@ -2,7 +2,7 @@
 import { runTask } from "./feedback.js";
 import { request } from "./http.js";
 
-/** `url` is the thing's address in the API. The page is then loaded anew, to show what is stored. */
+/** `url` is the item's address in the API. The page reloads after renaming. */
 export function askForName(url, name) {
   const dialog = document.getElementById("rename-dialog");
   const form = dialog.querySelector("form");

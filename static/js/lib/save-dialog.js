@@ -36,7 +36,8 @@ export function listenForSaving() {
   async function share(signal) {
     const file = await fetchFile(exportUrl, signal);
     nextSignal();
-    // Sharing needs HTTPS and a recent tap. Pressing on the real file works everywhere.
+    // The share sheet needs HTTPS and a recent tap. Pressing and holding the full-size picture
+    // works everywhere, so show that too.
     showPicture(preview, { src: URL.createObjectURL(file) });
     preview.ariaBusy = false;
     status.textContent = "Press and hold the picture above to add it to your photos.";
@@ -63,7 +64,7 @@ export function listenForSaving() {
   document.addEventListener("click", ({ target }) => {
     const opener = target.closest("[data-save]");
     if (!opener || opener.ariaDisabled === "true") return;
-    preview.removeAttribute("src"); // which may be of an earlier selection
+    preview.removeAttribute("src"); // it may show an earlier selection
     dialog.showModal();
     refresh();
   });

@@ -1,17 +1,17 @@
-// One line of changes on their way to the server, so that they arrive in the order they were made.
+// A queue of changes for the server, so that they arrive in the order in which they were made.
 
 let line = Promise.resolve();
 let unsaved = 0;
 const expected = new Set();
 
-/** Run `work` after all that is in the line. */
+/** Run `work` after everything that is already in the queue. */
 export function inTurn(work) {
   const done = line.then(work);
   line = done.catch(() => {});
   return done;
 }
 
-/** The same for a change, which leaving the page must wait for. */
+/** Like `inTurn`, for a change that must be saved before the user leaves the page. */
 export function saveInTurn(save) {
   unsaved += 1;
   return inTurn(async () => {
@@ -40,7 +40,7 @@ export function expectChange() {
   };
 }
 
-/** Resolves once the screen and the store both follow all that the user has asked for. */
+/** Resolves when every change that the user has made is both saved and shown. */
 export async function upToDate() {
   do await Promise.all([line, ...expected]);
   while (unsaved > 0 || expected.size > 0);

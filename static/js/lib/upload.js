@@ -12,7 +12,7 @@ const URLS = {
   batch: () => batchUrl(document.querySelector("[data-batch]").dataset.batch),
 };
 
-/** Not `fetch`, which reports no upload progress. */
+/** This uses XMLHttpRequest, because `fetch` reports no upload progress. */
 function send(url, body, key, signal, task) {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
@@ -52,12 +52,12 @@ async function sendFile(url, file, signal, task) {
   }
 }
 
-/** One after another. A bad file does not stop the rest; resolves to what was wrong with each. */
+/** Upload the files one at a time. A bad file does not stop the rest. Resolves to the errors. */
 async function sendEach(url, files, added) {
   const [controller, problems] = [new AbortController(), []];
   const label = files.length > 1 ? `Adding ${files.length} photos` : `Opening ${files[0].name}`;
   const task = startTask(label, () => controller.abort());
-  // What is not sent yet would be lost with the page.
+  // Leaving the page would lose the files that are not sent yet.
   const warn = (event) => event.preventDefault();
   if (files.length > 1) addEventListener("beforeunload", warn);
   for (const [index, file] of files.entries()) {
@@ -74,8 +74,8 @@ async function sendEach(url, files, added) {
   return problems;
 }
 
-/** A photo opens in the studio, and several as a batch. Otherwise `cause` hears of each one by an
- * "uploaded" event. */
+/** One photo opens in the studio, and several open as a batch. For other roles, `cause` gets an
+ * "uploaded" event for each file. */
 async function upload(files, role, cause) {
   if (!files.length) return showError(cause, new Error("There are no photos in that folder."));
   clearError(cause);
@@ -93,7 +93,7 @@ async function upload(files, role, cause) {
   }
 }
 
-/** The page's `data-upload-home` may give what is dropped or pasted a role. */
+/** Upload dropped or pasted files. The page's `data-upload-home` may set their role. */
 async function receive(event, transfer) {
   if (!transfer.files.length || event.defaultPrevented) return;
   event.preventDefault();

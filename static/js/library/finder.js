@@ -1,4 +1,4 @@
-// Searching and ordering one's own things, and choosing several of them.
+// Searching and sorting the user's library, and selecting several items.
 import htmx from "../lib/fragments.js";
 
 const form = document.getElementById("finder");
@@ -22,7 +22,7 @@ const folded = (text) =>
     .normalize("NFD")
     .replace(/\p{Diacritic}/gu, "")
     .toLowerCase();
-/** What a search hides is never deleted unseen. */
+/** The checkboxes of visible items only, so that items hidden by a search are never deleted. */
 const ticks = (state = "") => [
   ...library.querySelectorAll(`li:not([hidden]) .card-tick input${state}`),
 ];

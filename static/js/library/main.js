@@ -14,7 +14,7 @@ document.addEventListener("click", ({ target }) => {
   if (item) askForName(item.dataset.url, item.dataset.name);
 });
 
-/** What has gone already, in another tab or at an earlier try, is no obstacle. */
+/** A 404 is not an error here: another tab or an earlier try has deleted the item. */
 async function remove(url) {
   try {
     await request(url, { method: "DELETE" });

@@ -22,7 +22,8 @@ async function put(url, content) {
     });
   } catch (error) {
     if (error.status !== 409) return error;
-    // The page must show what is stored, and then say why it changed.
+    // Another tab has changed the photo. Reload to show its version, and show the message
+    // afterwards.
     sessionStorage.setItem(pageUrl, error.message);
     await allSaved();
     location.reload();
@@ -36,7 +37,7 @@ export async function saveChoice(part, json) {
   return !error;
 }
 
-/** Save the settings form as it is. Only its result reports a value that is wrong. */
+/** Save the settings form. An invalid value is not reported here, but by the result request. */
 export async function saveSettingsForm() {
   if (formIsQueued) return;
   formIsQueued = true;
@@ -49,7 +50,7 @@ export async function saveSettingsForm() {
 
 async function stamp() {
   await allSaved();
-  // A deleted photo has changed too, and reloading says so.
+  // An error also counts as a change, so a deleted photo's page reloads and says so.
   return request(`${pageUrl}/stamp`).then((response) => response.text(), String);
 }
 

@@ -8,15 +8,15 @@ import { saveChoice } from "./choices.js";
 import { api, frame, studio } from "./elements.js";
 import { selection } from "./selection.js";
 
-// Matting the preview waits for the click before it to be painted.
+// Wait this long before requesting the preview, so that the click is painted first.
 const SETTLE_MS = 60;
-// For the large view, or else twice the panel's width. Matting takes time in proportion to area.
+// The preview's size: the large view's, or twice the panel's width. Larger is slower to matte.
 const SIDE = studio.dataset.mode === "cutout" ? sideOfLargeView() : 640;
 const PREVIEW_URL = `${api}/exports/composite?screen=true&side=${SIDE}`;
 const preview = document.getElementById("composite");
 const nextSignal = latestOnly();
 
-/** In a few steps, so that the server can keep what it has made. */
+/** Only two sizes are used, so that the server's cached cut-outs can be reused. */
 function sideOfLargeView() {
   const { clientWidth, clientHeight } = frame.parentElement;
   return Math.max(clientWidth, clientHeight) * devicePixelRatio > 1200 ? 1440 : 1000;
@@ -58,7 +58,7 @@ const startComposition = oneAtATime((button) =>
     const options = { method: "POST", json: { image }, signal };
     const { id } = await requestJson(`/api/compositions?revision=${revision}`, options);
     location.assign(`/compose/${id}`);
-    // The button still works until the next page has arrived.
+    // Stay busy until the next page loads, so that another click cannot start a second one.
     await new Promise((resolve) => addEventListener("pagehide", resolve, { once: true }));
   }),
 );

@@ -41,7 +41,7 @@ function regionUnder({ clientX, clientY }) {
   return place && (chosen("scope") === "piece" ? place : { ...place, piece: undefined });
 }
 
-/** The segment whose chip `element` is in, unless the strip is ahead of the picture. */
+/** The segment of the chip around `element`. Null if the strip is newer than the picture. */
 function regionOfChip(element) {
   const label = Number(element.closest(".segment")?.dataset.label);
   return stage.result?.query === strip.firstElementChild?.dataset.query && label >= 0
@@ -96,7 +96,7 @@ for (const element of [frame, strip]) {
 strip.addEventListener("click", ({ target }) => {
   const region = regionOfChip(target);
   if (!region) return;
-  // When segments are shown alone, the first click only turns to that one.
+  // In the view of one segment alone, the first click only switches to that segment.
   if (chosen("view") === "alone" && region.label !== stage.segment) stepTo(region.label);
   else pick(region, target.closest(".segment").ariaPressed !== "true");
 });

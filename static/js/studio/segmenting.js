@@ -23,7 +23,7 @@ function presentResult() {
   for (const radio of document.querySelectorAll("[name=preset]")) {
     radio.checked = radio.value === preset;
   }
-  // Any of them was about the settings before.
+  // Any error on the page was about the previous settings.
   if (stage.result) clearAllErrors();
   stage.present({
     query,

@@ -7,7 +7,7 @@ import { selection } from "./selection.js";
 const overlay = new Overlay(document.getElementById("selection-layer"), SELECTED);
 
 function paint() {
-  // While the result covers it, painting would only hold up a click.
+  // Skip painting while the result hides the overlay, since it would only slow a click.
   if (!selection.state || (studio.dataset.showing ?? "photo") !== "photo") return;
   const { width, height } = selection.state.screen;
   if (selection.isEmpty) overlay.clear();
@@ -21,7 +21,7 @@ selection.addEventListener("saved", () => {
   const { pixels, can_undo, can_redo, revision } = selection.state;
   const possible = { undo: can_undo, redo: can_redo, clear: pixels > 0 };
   for (const button of studio.querySelectorAll("[data-action]")) {
-    // Not `disabled`, which would drop the keyboard's place.
+    // A button with `disabled` would lose the keyboard focus, so use `ariaDisabled`.
     button.ariaDisabled = possible[button.dataset.action] === false;
   }
   const share = (100 * pixels) / (size.width * size.height);

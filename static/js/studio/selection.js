@@ -1,4 +1,4 @@
-// The selection as this page knows it. The server's is the real one.
+// The page's copy of the selection. The server holds the real one.
 import { showError, startTask } from "../lib/feedback.js";
 import { requestJson } from "../lib/http.js";
 import { inTurn, saveInTurn } from "../lib/saving.js";
@@ -66,7 +66,7 @@ class Selection extends EventTarget {
         task.finish();
         this.#unanswered -= 1;
       }
-      // While later clicks are on their way, this answer would wipe what was foreseen for them.
+      // If later clicks are still pending, this answer would erase what was painted for them.
       if (this.#unanswered > 0 || !this.state) return;
       this.mask = expand(this.state.screen);
       this.dispatchEvent(new Event("change"));

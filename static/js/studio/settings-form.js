@@ -1,4 +1,4 @@
-// The settings form. Each change is saved at once, and taken back if it gives no result.
+// The settings form. Each change is saved at once, and undone if it gives no result.
 import { listenForCuts } from "../lib/dendrogram.js";
 import { showError } from "../lib/feedback.js";
 import htmx from "../lib/fragments.js";
@@ -17,7 +17,7 @@ const result = document.getElementById("result");
 const byId = (id) => document.getElementById(id);
 let typing;
 
-/** Settings that a link gave are only looked at, until work is done with them. */
+/** Settings from a link are only shown. They are saved once the user works with them. */
 const areFromLink = () => [...new URLSearchParams(location.search).keys()].some(isSetting);
 const isSetting = (name) => name !== "mode";
 
@@ -26,7 +26,7 @@ function save() {
   saveSettingsForm();
 }
 
-/** Other settings number the segments anew, so by default splits are dropped. */
+/** New settings renumber the segments, so splits are dropped by default. */
 function submit({ split = [], pause = 0 } = {}) {
   byId("split").value = split;
   save();
@@ -107,7 +107,7 @@ holder.addEventListener("input", ({ target, inputType }) => {
   if (name === "preset") return choosePreset(value);
   if (name === "method") showOptions(value);
   if (name === "normalize") explainNormalization();
-  // A feature that is off has no weight, as after a reload.
+  // Reset the weight of a feature that is turned off, as a reload would.
   if (name === "features" && !target.checked) target.form.elements[`weight-${value}`].value = 1;
   if (name.startsWith("weight-")) {
     holder.querySelector(`[name=features][value="${name.slice(7)}"]`).checked = true;

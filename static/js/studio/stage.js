@@ -8,7 +8,7 @@ import { PieceMap } from "./piece-map.js";
 
 const viewButton = (view) => studio.querySelector(`[name="view"][value="${view}"]`);
 
-/** Fires "shown" when a picture has been put up, and "cancelled" if a new result never will be.
+/** Fires "shown" when a picture is displayed, and "cancelled" if loading a new result is cancelled.
  * `result` is the segmentation that it shows. */
 class Stage extends EventTarget {
   result = null;

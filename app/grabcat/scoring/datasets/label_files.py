@@ -20,7 +20,7 @@ _MOST_SECONDS = 60
 
 
 def read_labels(content: bytes, suffix: str, photo: Size) -> Pixels:
-    """Labels from 0, of the photo's size or that of a shrunk copy."""
+    """Read a map and renumber its labels from 0. It may be the photo's size or smaller."""
     if suffix == ".mat":  # SciPy's reader can crash on a damaged file
         return in_worker(_read, content, suffix, photo, seconds=_MOST_SECONDS)
     return _read(content, suffix, photo)
@@ -62,14 +62,14 @@ def _shaped(values: Array, photo: Size, by_column: bool) -> Array:
 
 
 def _is_shrunk_from(size: Size, photo: Size) -> bool:
-    """By one factor for both sides, however the sizes were rounded."""
+    """Whether one scale factor, with any rounding, turns the photo's size into `size`."""
     scales = [(side / whole, 1 / whole) for side, whole in zip(size, photo, strict=True)]
     lowest, highest = max(s - pixel for s, pixel in scales), min(s + pixel for s, pixel in scales)
     return lowest < highest and size.width <= photo.width and size.height <= photo.height
 
 
 def _from_png(content: bytes) -> Array:
-    """Indices or greys as they are stored; in a coloured picture, each colour is a label."""
+    """Read palette indices or grey levels as stored. In an RGB file, each colour is a label."""
     values = np.asarray(open_image(io.BytesIO(content)))
     if values.ndim == 2:
         return values
@@ -86,7 +86,7 @@ def _from_npy(content: bytes) -> Array:
 def _from_mat(content: bytes) -> Array:
     if content.startswith((b"MATLAB 7.3", b"# Created by Octave")):
         raise ImageError("This kind of .mat file cannot be read. Save it with the option -v7.")
-    file: Any = io.BytesIO(content)  # the stubs know only of paths
+    file: Any = io.BytesIO(content)  # SciPy's type stubs accept only paths
     variables = scipy.io.whosmat(file)
     arrays = {name: shape for name, shape, _ in variables if len(shape) == 2 and shape != (1, 1)}
     usual = [name for name in _USUAL_NAMES if name in arrays]

@@ -14,7 +14,8 @@ from grabcat.runtime.arrays import Array, Pixels
 from grabcat.runtime.errors import ImageError, InputError
 
 PixelClass = Literal["foreground", "background", "unknown"]
-# By value: a grey level such as "128", a colour such as "#800000", TRANSPARENT or OTHERS.
+# The class of each mask value. A key is a grey level such as "128", a colour such as "#800000",
+# TRANSPARENT or OTHERS.
 Meaning = dict[str, PixelClass]
 
 UNKNOWN = 128
@@ -24,7 +25,7 @@ MOST_VALUES = 24  # a mask with more has soft edges, or numbers many objects
 TRANSPARENT, OTHERS = "transparent", "others"
 _PETS: Meaning = {"1": "foreground", "2": "background", "3": "unknown"}
 _VOC_VOID = "#e0e0c0"
-_LEAST_AREA = 16  # pixels of each colour, on average, in a drawing
+_LEAST_AREA = 16  # the least mean pixel count per colour for the colours to count as labels
 _NOISE = 12  # levels that compression or resizing may add to a plain area
 
 
@@ -46,13 +47,13 @@ class CodedMask(NamedTuple):
         return cast(Pixels, cv2.LUT(self.codes, table))
 
     def border_value(self) -> str:
-        """The commonest value along the frame."""
+        """The most common value along the border of the mask."""
         frame = np.concatenate([*self.codes[[0, -1]], *self.codes[:, [0, -1]].T])
         return self.values[int(np.bincount(frame).argmax())]
 
 
 def read_mask(mask: Picturelike) -> CodedMask:
-    """Unlike a photo, a mask is read with no colour management, which would shift its values."""
+    """Read a mask. Colour management is not applied, because it would change the values."""
     if is_source(mask):
         mask = open_image(opened(mask))
     if not isinstance(mask, Image.Image):
@@ -66,7 +67,7 @@ def read_mask(mask: Picturelike) -> CodedMask:
 
 
 def guess_meaning(value_sets: Collection[frozenset[str]]) -> tuple[Meaning, bool]:
-    """What the values found in a dataset's masks mean, and whether that is beyond doubt."""
+    """Guess what the values in a dataset's masks mean. Also return whether the guess is certain."""
     values = sorted(
         frozenset().union(*value_sets), key=lambda value: (not value.isdigit(), value.zfill(3))
     )
@@ -126,7 +127,7 @@ def _coded(values: Array, lossy: bool) -> CodedMask:
 
 
 def _eight_bits(values: Array) -> Pixels | None:
-    """None if the values number objects, which scaling would run together."""
+    """Convert to uint8. Return None if the values are object ids, which scaling would merge."""
     if values.dtype in (bool, np.uint8):
         return np.ascontiguousarray(values * np.uint8(255) if values.dtype == bool else values)
     low, high = values.min(), values.max()
@@ -157,12 +158,12 @@ def _coded_colours(colours: Pixels, lossy: bool) -> CodedMask:
         return _coded(red, lossy)
     if not lossy and (found := _few_colours(colours)):
         return _by_colour(colours, found)
-    # Below 255, which among numbered objects would stand for the void.
+    # Stay below 255, because among numbered objects 255 marks the pixels to ignore.
     return _shaded(np.minimum(cv2.max(cv2.max(red, green), blue), 254), lossy)
 
 
 def _coded_with_alpha(colours: Pixels, alpha: Pixels, lossy: bool) -> CodedMask:
-    """Alpha is the mask, unless what shows is drawn in a few colours that may mean something."""
+    """Use alpha as the mask, unless the opaque part has a few colours that may be labels."""
     solid = alpha == 255
     found = _few_colours(colours[solid][None, :, :3]) if solid.any() and not lossy else []
     if not 2 <= len(found) <= np.count_nonzero(solid) / _LEAST_AREA:
@@ -186,7 +187,7 @@ def _by_colour(colours: Pixels, found: list[tuple[int, int, int]]) -> CodedMask:
 
 
 def _numbered(values: Array) -> CodedMask:
-    """Objects that each have a number or a colour of their own."""
+    """Code a mask in which each object has its own number. All objects become OTHERS."""
     codes = np.where((values == 255) & (values.max() == 255), 2, values != 0).astype(np.uint8)
     names = "0", OTHERS, "255"
     return CodedMask(
@@ -195,7 +196,10 @@ def _numbered(values: Array) -> CodedMask:
 
 
 def _shaded(levels: Array, lossy: bool) -> CodedMask:
-    """Black, white and perhaps an unknown grey, which saving or resizing has blurred."""
+    """Threshold a mask that compression or resizing has blurred.
+
+    The result is black, white and, if the mask has such a band, the grey that means unknown.
+    """
     counts = _histogram(levels)
     top = int(np.flatnonzero(counts)[-1])
     if top == 0 or counts[top] == levels.size:
@@ -207,7 +211,7 @@ def _shaded(levels: Array, lossy: bool) -> CodedMask:
             "The mask has dark values or several shades, which its lossy format has mixed up. "
             "Save the original as PNG."
         )
-    # An edge's shades spread evenly between black and white, and an unknown band's do not.
+    # The greys of a blurred edge are spread evenly. Those of an unknown band gather near 128.
     grey, between = counts[UNKNOWN - _NOISE : UNKNOWN + _NOISE + 1].sum(), counts[48:208].sum()
     has_band = top > 255 - 3 * _NOISE and grey > max(0.4 * between, levels.size / 5000)
     cuts = [64, 192] if has_band else [top // 2 + 1] * 2
@@ -217,7 +221,7 @@ def _shaded(levels: Array, lossy: bool) -> CodedMask:
 
 
 def _has_plain_shades(levels: Array) -> bool:
-    """Whether the levels between the darkest and the lightest fill areas, not only edges."""
+    """Whether the middle levels fill flat areas, instead of only blurred edges."""
     window, top = np.ones((2, 2), np.uint8), int(levels.max())
     exact = top < 64 or not _histogram(levels)[1:_NOISE].any()
     table = np.ones(256, np.uint8)

@@ -20,7 +20,8 @@ class Pair:
     mask: Read = field(compare=False)
     meaning: Meaning = field(compare=False)
     id: str = ""  # if it is stored
-    drawn: str | None = None  # the id of a mask made in the studio, if that stands in for its own
+    # The file id of a mask made in the studio, if it replaces the original.
+    drawn: str | None = None
 
     def pixels(self) -> Pixels:
         return decode(io.BytesIO(self.photo()), stored=True).pixels

@@ -22,7 +22,8 @@ _FOLDERS = {
     "background": re.compile(r"backgrounds?"),
     "photo": re.compile(r"(?:.*[ _-]|jpeg)?(?:img|image|photo|picture)s?"),
 }
-_MOST_NAMESAKES = 100  # compared with one mask, so that a zip full of one name stays quick
+# Each mask is compared with at most this many photos of the same name, to keep pairing fast..
+_MOST_NAMESAKES = 100
 
 
 class Pairing(NamedTuple):
@@ -53,7 +54,7 @@ def pair_up(paths: Iterable[str]) -> Pairing:
 
 
 def names_of_mask(path: str) -> list[str]:
-    """The names that its photo may have, the likelier first."""
+    """The names that the mask's photo may have, with the most likely first."""
     return [plain_name(path), _MASK_AFFIX.sub("", plain_name(path), count=1)]
 
 
@@ -80,7 +81,11 @@ def _match(roles: dict[str, str]) -> dict[str, str]:
 
 
 def _distance(photo: str, mask: str) -> tuple[int, int]:
-    """Least for folders that branch late, then for those that end alike, as train/ and train/."""
+    """A sort key that is smallest for the best match.
+
+    Paths that start with the same folders come first. Next come paths that end with the same
+    folders, as imgs/train and gt/train do.
+    """
     one, other = photo.split("/")[:-1], mask.split("/")[:-1]
     return -_alike_at_start(one, other), -_alike_at_start(one[::-1], other[::-1])
 
@@ -93,7 +98,7 @@ def _role(path: str) -> str:
     folders = reversed(path.casefold().split("/")[:-1])
     named = (role for name in folders for role, rule in _FOLDERS.items() if rule.fullmatch(name))
     role = next(named, "photo")
-    # A JPEG among the photos is a photo, even of someone in a mask.
+    # A JPEG in a photo folder is a photo, even with a name such as face_mask.jpg.
     if role == "photo" and _MASK_AFFIX.search(plain_name(path)):
         among_photos = _FOLDERS["photo"].fullmatch(PurePosixPath(path).parent.name.casefold())
         return "photo" if among_photos and _suffix(path) in _JPEG else "mask"
@@ -109,7 +114,7 @@ def _suffix(path: str) -> str:
 
 
 def plain_name(path: str) -> str:
-    """Without extensions, since a mask may be cat.jpg.png."""
+    """The lower-case file name without image extensions. A mask may have two, as in cat.jpg.png."""
     stem = PurePosixPath(path).stem
     if _suffix(stem) in image_suffixes():
         stem = PurePosixPath(stem).stem

@@ -1,6 +1,6 @@
-"""A zip, a folder or an uploaded folder as names and ways to read them.
+"""Reading the files of a zip, a folder or an uploaded folder through one interface.
 
-Nothing is unpacked under its own name, so no archive can write anywhere.
+No file is extracted under its own name, so an archive cannot choose where data is written.
 """
 
 import io
@@ -64,7 +64,10 @@ def zip_files(file: IO[bytes]) -> Files:
 
 
 def joined_files(file: IO[bytes], listing: Sequence[tuple[str, int]]) -> Files:
-    """Files sent end to end, as the page sends a folder; `listing` has each one's path and size."""
+    """Split an uploaded folder, which the page sends as all its files joined together.
+
+    `listing` has each file's path and size.
+    """
     if len(listing) > MOST_FILES:
         raise TooLargeError(TOO_MANY)
     starts = [0, *accumulate(size for _, size in listing)]
@@ -99,7 +102,7 @@ def _folder_files(root: Path) -> Files:
 
 
 def _name_of(member: zipfile.ZipInfo) -> str:
-    """Macs and Linux write UTF-8 names without the flag that says so."""
+    """Decode a member's name. Zips from macOS and Linux often use UTF-8 but lack its flag."""
     if not member.flag_bits & _UTF8_FLAG:
         with suppress(UnicodeError):
             return member.filename.encode("cp437").decode()
@@ -114,7 +117,7 @@ def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     _check_size(member.file_size)
     if member.flag_bits & 1:
         raise ImageError("The file has a password. Zip it again without one.")
-    # The other methods unpack without a bound, whatever size the zip declares.
+    # With other compression methods, zipfile may unpack more than the size that the zip declares.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ImageError("The file is packed in an unusual way. Zip it again with Deflate.")
     try:
@@ -130,7 +133,8 @@ def _check_size(size: int) -> None:
 
 
 class _WatchedWhileListing(io.RawIOBase):
-    """Refuses a huge table of contents, which zipfile would parse whole before we could count."""
+    """Refuses a huge zip directory, because zipfile parses all of it before files can be
+    counted."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file, self.listing = file, True

@@ -24,9 +24,9 @@ from grabcat.scoring.datasets.pair import Pair
 from grabcat.scoring.datasets.pairing import pair_up
 from grabcat.scoring.datasets.sources import Files
 
-Progress = Callable[[float], object]  # is told the share that is done
+Progress = Callable[[float], object]  # called with the fraction that is done
 
-SURVEY_MEMORY = 256 * 2**20  # small masks are read side by side, and a huge one alone
+SURVEY_MEMORY = 256 * 2**20  # small masks are read in parallel, and huge ones one at a time
 _BYTES_PER_PIXEL = 10
 _COMPARED_SIDE = 400
 _UNTURNED = (
@@ -44,7 +44,7 @@ class Survey:
     pairs: list[Pair] = field(default_factory=list)
     backgrounds: list[str] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)  # path and reason
-    meaning: Meaning = field(default_factory=dict)  # every pair holds this same one
+    meaning: Meaning = field(default_factory=dict)  # all the pairs share this one dictionary
     doubt: str = ""  # why the meaning must be confirmed, if it must
 
 
@@ -93,7 +93,7 @@ def _check_all(
 def _check(
     files: Files, one_at_a_time: AbstractContextManager[object], photo_path: str, mask_path: str
 ) -> _Checked | dict[str, str]:
-    """What a usable pair holds; or else which of its files are left out, and why."""
+    """Describe a usable pair. For an unusable one, return the reason for each bad file."""
     failures: dict[str, str] = {}
     with noting_failure(failures, photo_path):
         photo_bytes = files[photo_path]()
@@ -126,8 +126,10 @@ def _turn(
 
 
 def _check_turned_alike(photo: Pixels, mask: CodedMask, orientation: object) -> None:
-    """Some labelling tools ignore EXIF. A mask's outline should follow the photo's edges as well as
-    it would if it were turned as the photo was."""
+    """Refuse a mask that ignores its photo's EXIF orientation, as some labelling tools do.
+
+    The sign of this is that its outline follows the photo's edges better after the same rotation.
+    """
     size = Size.of(photo).within(_COMPARED_SIDE)
     codes, window = resize_nearest(mask.codes, size), np.ones((3, 3), np.uint8)
     turned = upright(codes.copy(), orientation)

@@ -1,4 +1,4 @@
-"""Adding photos to a batch, finishing them alike, and downloading them together."""
+"""Adding photos to a batch, giving them one finish, and downloading them together."""
 
 import io
 import time
@@ -69,7 +69,7 @@ async def add_to_batch(
     batch_id: BatchId,
     file: UploadFile,
 ) -> ImageInfo:
-    """The first photo begins the batch. Each is cut out in the background."""
+    """Add a photo, and cut it out in the background. The first photo creates the batch."""
     workspace = library.workspace
 
     def add() -> StoredImage:
@@ -108,7 +108,7 @@ def set_batch_background(
     precondition: IdempotencyDep,
     background: Annotated[BackgroundField, Body(embed=True)],
 ) -> None:
-    library.background(background)  # which refuses one that is not there
+    library.background(background)  # raises if the background does not exist
     batch.save(background, precondition)
 
 
@@ -120,14 +120,14 @@ def download_batch(
     kind: Export = "composite",
     format: Literal["png", "jpg", "webp"] = "png",
 ) -> Response:
-    """Each photo's picture at full size, under its own name. It is sent as it is made."""
+    """A zip of the full-size pictures, named like their photos. It is streamed as it is made."""
     files = services.cutter.pictures(library, batch, kind, f".{format}")
     headers = attachment("grabcat", f"{len(batch.photos)}-pictures.zip")
     return StreamingResponse(_zipped(files), headers=headers, media_type="application/zip")
 
 
 class _Outbox(io.RawIOBase):
-    """A file that cannot seek, so that zipfile never goes back to what has been sent."""
+    """A buffer that cannot seek, so zipfile never rewrites bytes that were already sent."""
 
     def __init__(self) -> None:
         self._parts: list[bytes] = []
@@ -145,7 +145,8 @@ def _zipped(files: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
     outbox = _Outbox()
     with zipfile.ZipFile(outbox, "w") as archive:
         for name, content in files:
-            # Some unzippers refuse a streamed member that is merely stored.
+            # Some unzip programs refuse streamed members without compression, so use Deflate level
+            # 0.
             member = zipfile.ZipInfo(name, time.localtime()[:6])
             archive.writestr(member, content, zipfile.ZIP_DEFLATED, compresslevel=0)
             yield outbox.emptied()

@@ -88,7 +88,7 @@ EditorDep = Annotated[_Editor, Depends()]
 async def create_composition(
     library: LibraryDep, jobs: JobsDep, precondition: PreconditionDep, image: ImageId
 ) -> CompositionInfo:
-    """Begin from a photo's selection, background and finish. `revision` is the selection's."""
+    """Start from a photo's selection, background and finish. `revision` is the selection's."""
     workspace = library.workspace
     source = await jobs.quick(lambda: get_image(workspace, image))
 
@@ -144,7 +144,7 @@ async def redo(editor: EditorDep) -> CompositionInfo:
 
 @api.post("/{composition_id}/layers")
 async def add_layer(library: LibraryDep, editor: EditorDep, image: ImageId) -> CompositionInfo:
-    """Put a photo's selection in front; if it has none, its guessed subject."""
+    """Add a photo's selection as the front layer. With no selection, the subject is guessed."""
     source = await editor.jobs.quick(lambda: get_image(library.workspace, image))
     change = partial(composing.add_layer, library, editor.composition, source)
     return await editor.apply(change, memory_to_export(library, source, "cutout"))
@@ -152,7 +152,7 @@ async def add_layer(library: LibraryDep, editor: EditorDep, image: ImageId) -> C
 
 @api.put("/{composition_id}/layers")
 async def arrange_layers(editor: EditorDep, placements: dict[str, Placement]) -> CompositionInfo:
-    """Each layer's placement by its id, from back to front."""
+    """Set each layer's placement, by id. The order of the ids is back to front."""
     return await editor.apply(partial(composing.arrange, editor.composition, placements))
 
 
@@ -205,7 +205,7 @@ async def get_layer_picture(
 async def get_background_picture(
     library: LibraryDep, composition: CompositionDep, jobs: JobsDep, copy: str | None = None
 ) -> Response:
-    """For the page: the empty canvas at a screen's size, or else the kept background `copy`."""
+    """For the page: the empty canvas at screen size, or the stored background `copy`."""
     if copy:
         composition = composition.on_background(copy)
 

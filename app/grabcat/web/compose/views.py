@@ -41,7 +41,7 @@ def backgrounds(composition: CompositionDep, chosen: str) -> Response:
 
 
 def _background_choices(composition: Composition, chosen: Background) -> dict[str, object]:
-    """The library's, and those that have left it but that the composition has copies of."""
+    """The library's backgrounds, plus deleted ones that the composition still has copies of."""
     url = f"/api/compositions/{composition.id}/background?copy="
     kept = {
         str(one.background): url + one.id for one in composition.backgrounds if one.is_only_copy

@@ -1,4 +1,4 @@
-"""How a route gets the server's services, the visitor's things, and a write's precondition."""
+"""FastAPI dependencies: the server's services, the user's data, and a write's precondition."""
 
 import hashlib
 from typing import Annotated

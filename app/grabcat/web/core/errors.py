@@ -1,4 +1,4 @@
-"""Answering with an error: a page for a browser that is navigating, JSON for all else."""
+"""Error responses: an HTML page when a browser navigates, and JSON otherwise."""
 
 import errno
 
@@ -21,7 +21,7 @@ _STATUS: dict[type[Exception], int] = {
     errors.BusyError: 503,
     errors.StoreError: 507,
 }
-# In place of the two or three words that the framework gives.
+# These replace the framework's short messages, such as "Not Found".
 _SENTENCES = {
     400: "The request's body cannot be read.",
     404: "There is nothing at this address.",
@@ -57,7 +57,7 @@ def error_response(request: Request, error: Exception) -> Response:
 def _describe(error: Exception) -> tuple[int, str]:
     if isinstance(error, errors.GrabCatError):
         return _STATUS.get(type(error), 422), str(error)
-    if isinstance(error, Cancelled):  # a client that has left hears nothing, so this is the cause
+    if isinstance(error, Cancelled):  # only a shutdown cancels a job whose client is still there
         return 503, "GrabCat is stopping. Try again once it is back."
     if isinstance(error, RequestValidationError):
         return 422, describe_errors(error.errors())
@@ -67,5 +67,5 @@ def _describe(error: Exception) -> tuple[int, str]:
     if isinstance(error, HTTPException):
         status = 422 if error.status_code == 400 else error.status_code
         return status, _SENTENCES.get(error.status_code, error.detail)
-    # Its own text might name a folder on the server.
+    # Leave out the error's message, which might reveal a folder on the server.
     return 500, f"GrabCat failed ({type(error).__name__}). The server's terminal has the details."

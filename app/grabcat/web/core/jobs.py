@@ -11,9 +11,10 @@ from fastapi.concurrency import run_in_threadpool
 from grabcat.runtime.scheduler import Priority, Scheduler
 
 Result = TypeVar("Result")
-Memory = int | Callable[[], int]  # in bytes; a function if finding it out reads the store
+Memory = int | Callable[[], int]  # bytes, or a function if the estimate needs to read the store
 
-# An edit this quick is kept even if its page closes at once. The page offers Cancel only later.
+# An edit runs at least this long before it can be cancelled, so a quick one is saved even if the
+# page closes at once. The page shows its Cancel button only after this time.
 _EDIT_SECONDS = 0.45
 
 
@@ -23,18 +24,18 @@ class JobRunner:
         self._scheduler: Scheduler = request.app.state.services.scheduler
 
     async def quick(self, work: Callable[[], Result]) -> Result:
-        """For work that takes a fraction of a second, whatever the input."""
+        """Run work that takes a fraction of a second for any input, at high priority."""
         return await self._result(self._submit(work, 0, Priority.QUICK))
 
     async def run(self, work: Callable[[], Result], memory: Memory = 0) -> Result:
         return await self._result(self._submit(work, await _bytes(memory)))
 
     async def edit(self, work: Callable[[], Result], memory: Memory = 0) -> Result:
-        """For work that changes what is stored."""
+        """Run work that changes stored data. It cannot be cancelled in its first moments."""
         return await self._result(self._submit(work, await _bytes(memory)), _EDIT_SECONDS)
 
     def ahead(self, work: Callable[[], object], memory: int) -> None:
-        """Fill the cache with what is about to be asked for, unless others are waiting."""
+        """Start work early to fill the cache, unless other jobs are waiting."""
         if not self._scheduler.has_backlog:
             self._submit(work, memory)
 

@@ -41,7 +41,7 @@ def check_length(request: Request) -> None:
 
 
 def limited(request: Request, receive: Receive) -> Receive:
-    """For a body whose length is not stated."""
+    """Wrap `receive` to enforce the limit on a body that has no Content-Length."""
     limit, received = _limit_of(request), 0
 
     async def receive_within_limit() -> Message:

@@ -1,4 +1,4 @@
-"""How the learned models' download stands, which several pages show."""
+"""The status of the learned models' download, which several pages show."""
 
 from typing import Annotated
 

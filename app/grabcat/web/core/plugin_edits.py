@@ -6,7 +6,7 @@ from concurrent.futures import Future
 
 from grabcat.segmentation.own.plugins import take_up_edits, take_up_names
 
-_MOST_SECONDS_WAITED = 3  # the file may never finish running
+_MOST_SECONDS_WAITED = 3  # a plugin may never finish loading
 
 
 async def follow_plugin_edits() -> None:

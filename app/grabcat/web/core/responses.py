@@ -33,7 +33,7 @@ def download(encoded: Encoded, source_name: str, ending: str) -> Response:
 
 
 def attachment(source_name: str, ending: str) -> dict[str, str]:
-    name = file_name(safe_stem(source_name), f"-{ending}", spare=20)  # a browser adds to it
+    name = file_name(safe_stem(source_name), f"-{ending}", spare=20)  # a browser may add " (1)"
     plain = name.encode("ascii", "replace").decode().replace("?", "_")
     return {
         "Content-Disposition": f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name)}"
@@ -47,9 +47,10 @@ def run_starts(values: Array) -> Ints:
 
 
 def piece_map(pieces: Ints, labels_of: Callable[[Ints], Ints]) -> Response:
-    """Int32s: width, height and the number of runs, then all lengths, all pieces and all labels.
+    """Send the map as run-length encoded int32s.
 
-    Not a PNG, since some browsers add noise to pixels read back.
+    The order is width, height and the number of runs, then all lengths, all pieces and all labels.
+    A PNG is not used, because some browsers add noise to pixels that a script reads.
     """
     starts = run_starts(pieces)
     runs, lengths = pieces.take(starts), np.diff(starts, append=pieces.size)

@@ -55,14 +55,17 @@ class Services:
             self.download.start()
 
     def cut_batch(self, workspace: Workspace, photos: Iterable[StoredImage]) -> None:
-        """Not yet if the subject finder is on its way, since colour would do far worse."""
+        """Start cutting out the photos, unless the subject finder is still downloading.
+
+        It is worth waiting for, because colour alone gives much worse results.
+        """
         status = self.download.status()
         if status.finds_subjects or status.state != "downloading":
             for photo in photos:
                 self.cutter.begin(self.library(workspace), photo)
 
     def choose_download(self, wanted: bool) -> ModelStatus:
-        """Start or cancel it. Later starts of the server do likewise."""
+        """Start or cancel the download, and remember the choice for later server starts."""
         status = self.download.start() if wanted else self.download.cancel()
         set_preference(self.store.owner, "declines_models", not wanted)
         return status

@@ -33,7 +33,8 @@ class MainServer(uvicorn.Server):
         self._scheduler = scheduler
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # A plugin or a long kernel never looks at its cancel flag. The store survives any kill.
+        # Force the exit, because a plugin or a long kernel cannot be cancelled. The store is safe
+        # even if the process is killed.
         watchdog = threading.Timer(_MOST_SECONDS_TO_EXIT, os._exit, [1])
         watchdog.daemon = True
         watchdog.start()

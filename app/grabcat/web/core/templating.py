@@ -27,7 +27,7 @@ from grabcat.web.access.control import current_role, newcomers_name
 _FOLDER = ASSETS / "static"
 _STAMPS = [(path.name, path.stat().st_mtime_ns) for path in sorted(_FOLDER.rglob("*.*"))]
 
-# The address changes with the files, so browsers never need to ask for one twice.
+# The address changes whenever a static file does, so browsers can cache the files forever.
 STATIC_URL = f"/static/{zlib.crc32(repr(_STAMPS).encode()):08x}"
 
 
@@ -43,7 +43,7 @@ def static_files() -> StaticFiles:
 
 
 def module_urls(folder: str) -> list[str]:
-    """Pages name all their scripts up front, so the browser need not find them import by import."""
+    """List a folder's scripts, so that a page can preload them instead of one import at a time."""
     paths = sorted((_FOLDER / "js" / folder).glob("*.js"))
     return [f"{STATIC_URL}/js/{folder}/{path.name}" for path in paths]
 

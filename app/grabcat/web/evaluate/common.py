@@ -1,4 +1,4 @@
-"""What the evaluate routes share: the things that their addresses name, and the page frame."""
+"""What the evaluate routes share: path dependencies, uploads and the page frame."""
 
 from typing import Annotated
 
@@ -52,7 +52,7 @@ _LISTING = TypeAdapter(list[tuple[str, NonNegativeInt]])
 
 
 def uploaded_files(file: UploadFile, listing: UploadFile | None) -> tuple[str, sources.Files]:
-    """The name and files of a zip; or with a `listing`, of a folder that was sent end to end."""
+    """The name and files of an uploaded zip. With `listing`, `file` is a folder's files joined."""
     name = (file.filename or "").removesuffix(".zip")
     if listing is None:
         return name, sources.zip_files(file.file)

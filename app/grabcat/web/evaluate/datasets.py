@@ -79,7 +79,11 @@ async def upload_dataset(
     file: UploadFile,
     listing: UploadFile | None = None,
 ) -> DatasetInfo:
-    """`file` is a zip; or a folder's files end to end, if `listing` is JSON of [path, size]s."""
+    """Import a dataset from the zip `file`.
+
+    For a folder, send its files joined together as `file`, and a JSON list of [path, size] as
+    `listing`.
+    """
 
     workspace = library.workspace
 
@@ -103,7 +107,7 @@ async def upload_dataset(
 
 @api.get("/import-progress")
 def get_import_progress(workspace: WorkspaceDep, services: ServicesDep) -> float | None:
-    """The share done of the dataset that is being imported, or null if none is."""
+    """The fraction of the current import that is done, or null if none is running."""
     return services.import_progress.get(workspace.id)
 
 
@@ -138,7 +142,7 @@ def set_meaning(
 def get_pairs(
     dataset: DatasetDep, start: Annotated[int, Query(ge=0, le=sources.MOST_FILES)] = 0
 ) -> list[PairInfo]:
-    """Up to 1,000, from `start`."""
+    """List up to 1,000 pairs, beginning at `start`."""
     pairs = dataset.pairs(start, 1000)
     return [PairInfo(id=pair.id, name=pair.name, **pair.size._asdict()) for pair in pairs]
 
@@ -163,7 +167,7 @@ async def get_truth(library: LibraryDep, pair: PairDep, jobs: JobsDep) -> Respon
 async def restore_truth(
     library: LibraryDep, dataset: DatasetDep, pair: PairDep, services: ServicesDep, jobs: JobsDep
 ) -> None:
-    """Return from a mask made in the studio to the pair's first one."""
+    """Discard a mask made in the studio, and restore the pair's original mask."""
     memory = FULL_SIZE_BYTES * pair.size.pixels
     await jobs.edit(lambda: replace_truth(library, dataset, pair, None), memory)
     services.sweeps.go_on(dataset)
@@ -194,7 +198,7 @@ _PAGE = 24
 async def evaluate(
     library: LibraryDep, services: ServicesDep, model: ModelStatusDep, jobs: JobsDep
 ) -> Response:
-    """The newest dataset: its results if it has any, and otherwise its pairs."""
+    """Show the newest dataset's results if it has any, and otherwise its photos."""
 
     def work() -> Response:
         dataset = all_datasets(library)[0]
@@ -243,7 +247,7 @@ async def open_in_studio(
 
 
 def _to_current(library: Library, image_id: str, tab: str) -> Response:
-    """The dataset that the student is working on, coming from that photo."""
+    """Redirect to a tab of the dataset that the student is working on, given the open photo."""
     newest, workspace = all_datasets(library)[0], library.workspace
     linked = linked_pair(get_image(workspace, image_id)) if image_id else None
     of_photo = linked[0] if linked else None

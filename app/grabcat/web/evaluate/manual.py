@@ -45,7 +45,7 @@ async def get_outlines(
 async def get_segments(
     library: LibraryDep, trial: TrialDep, pair: PairDep, jobs: JobsDep
 ) -> Response:
-    """For the page: in the form of a photo's `pieces`, with each segment as one piece."""
+    """For the page: the segments in the format of `pieces`, with each segment as one piece."""
     photo, settings = library.photo(pair), settings_by_hand(trial)
 
     def work() -> Response:
@@ -86,7 +86,7 @@ async def manual_start(dataset: DatasetDep, model: ModelStatusDep, jobs: JobsDep
 
 @pages.post("")
 def begin(dataset: DatasetDep, source: Annotated[str, Form()]) -> Response:
-    if dataset.doubt:  # that page says what to do
+    if dataset.doubt:  # that page asks the user to check the masks
         return RedirectResponse(f"/evaluate/{dataset.id}/manual", 303)
     trial_id = begin_by_hand(dataset, source)
     return RedirectResponse(f"/evaluate/{dataset.id}/manual/{trial_id}", 303)
@@ -100,7 +100,7 @@ async def manual_step(
     jobs: JobsDep,
     image: Annotated[int, Query(ge=0, le=MOST_FILES)] = 0,
 ) -> Response:
-    """`image` counts from 1; without it, the first that is not scored yet."""
+    """Show photo number `image`, counting from 1. By default, show the first unscored one."""
 
     def find() -> tuple[int, Pair]:
         place = image or first_unscored(dataset, trial) + 1

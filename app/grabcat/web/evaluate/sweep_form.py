@@ -26,8 +26,8 @@ class TickLine(NamedTuple):
     field: str
     title: str
     options: dict[str, str]  # each value with its title
-    ticked: str  # at first
-    method: str = ""  # the only one that it applies to
+    ticked: str  # the value that is ticked when the form opens
+    method: str = ""  # if set, the line applies only to this method
 
 
 def tick_lines(without: Container[str] = ()) -> list[TickLine]:

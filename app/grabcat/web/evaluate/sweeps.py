@@ -33,7 +33,7 @@ api = APIRouter(prefix="/datasets/{dataset_id}", tags=["sweeps"])
 
 
 class SweepRequest(BaseModel):
-    """What to add to the table. With nothing, what is unfinished, failed or outdated is run."""
+    """What to add to the table. An empty request reruns unfinished, failed and outdated rows."""
 
     model_config = ConfigDict(extra="forbid")
 
@@ -146,12 +146,12 @@ _HEAT_ROWS = 30
 
 
 class ResultsView(BaseModel):
-    """How the results are being looked at."""
+    """The results page's query: its sort order, plotted measure and paging."""
 
     sort: int = Field(0, ge=0, le=len(PARAMETERS) + len(MEASURES))  # a column; 0 is the number
     descending: bool = False
     measure: Measure = "accuracy"
-    row: int = Field(0, ge=0)  # whose hardest images are shown; 0 is the most accurate
+    row: int = Field(0, ge=0)  # the row whose hardest images are shown; 0 is the best
     hardest: int = Field(0, ge=0, le=MOST_FILES)  # where that list starts
     heat: int = Field(0, ge=0, le=MOST_FILES)
 

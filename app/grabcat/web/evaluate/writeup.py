@@ -260,9 +260,9 @@ async def report(dataset: DatasetDep, jobs: JobsDep) -> Response:
 
 
 def _opened(dataset: Dataset) -> Writeup:
-    """What the student now sees beside a number that stood for nothing is what it stands for."""
+    """Load the write-up, after linking citations whose figure or row has appeared since."""
     workspace = dataset.workspace
-    with suppress(StoreError):  # a full disk must not keep anyone from reading
+    with suppress(StoreError):  # the write-up must open on a full disk too
         tie_loose_citations(
             workspace, numbering_in(figures.list_figures(workspace), Results(dataset))
         )

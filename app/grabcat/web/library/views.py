@@ -52,7 +52,11 @@ def reopening_address(image: StoredImage) -> str:
 
 
 def _address(image: StoredImage, begun: bool) -> str:
-    """Cut out would guess a subject, and looking at a photo again should change nothing."""
+    """The studio address that reopens a photo.
+
+    An untouched photo opens in Segment mode, because Cut out mode would guess a subject and so
+    change it. A batch's photos always open in Cut out mode.
+    """
     if image.batch:
         return f"/studio/{image.id}?mode=cutout"
     return f"/studio/{image.id}" + ("" if begun else "?mode=segment")
@@ -75,7 +79,7 @@ def ask_before_deleting(
     image: Annotated[list[str], Query()] = [],  # noqa: B006
     composition: Annotated[list[str], Query()] = [],  # noqa: B006
 ) -> Response:
-    """About any number of things, which the page then deletes one by one."""
+    """Ask for confirmation. The page then deletes the items one by one."""
     images = [get_image(workspace, one) for one in image]
     compositions = [get_composition(workspace, one) for one in composition]
     holders = {

@@ -59,10 +59,10 @@ async def pinned_result(
 
 @pages.delete("/{pin_id}")
 def unpin(image: ImageDep, pin_id: str, view: PinView = "false") -> Response:
-    """The card stays in its place, and offers to undo this."""
+    """Remove the pin. Its card stays on the page, with an Undo button."""
     pin, again = find_pin(image, pin_id), None
     remove_pin(image, pin_id)
-    with suppress(InputError):  # its plugin has gone
+    with suppress(InputError):  # the pin's plugin is no longer loaded
         again = Settings.parse(pin.saved_settings).as_text() | {"view": view}
     return page("studio/unpinned.html", image=image, again=again)
 

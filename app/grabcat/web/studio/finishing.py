@@ -59,7 +59,7 @@ def set_background(
     precondition: PreconditionDep,
     background: Annotated[BackgroundField, Body(embed=True)],
 ) -> None:
-    library.background(background)  # which refuses one that is not there
+    library.background(background)  # raises if the background does not exist
     image.save_background(background, precondition)
 
 
@@ -93,7 +93,7 @@ async def get_export_detail(
     kind: Export,
     part: Annotated[list[Annotated[float, Field(ge=0, le=1)]], Query(min_length=4, max_length=4)],
 ) -> Response:
-    """A `part` (left, top, right, bottom, as shares) of the full-size export, to fit a screen."""
+    """A `part` of the full-size export at screen size: left, top, right, bottom, from 0 to 1."""
     return await jobs.run(
         lambda: picture(encode_for_screen(export_detail(library, image, kind, part))),
         lambda: memory_to_export(library, image, kind),

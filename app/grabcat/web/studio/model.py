@@ -38,13 +38,13 @@ def start_download(services: OwnerServicesDep) -> ModelStatus:
 
 @api.delete("/model/download")
 def cancel_download(services: OwnerServicesDep) -> ModelStatus:
-    """Later starts of the server do not download either."""
+    """Cancel the download. The server will not download at later starts either."""
     return services.choose_download(False)
 
 
 @api.post("/images/{image_id}/encoding", status_code=204)
 async def encode_photo(library: LibraryDep, image: ImageDep, jobs: JobsDep) -> None:
-    """Do now the slow work that the first learned click would otherwise wait for."""
+    """Encode the photo now, so that the first learned click does not have to wait."""
     photo = library.photo(image)
     await jobs.run(lambda: encode(photo), photo.memory() + memory_to_encode(photo))
 
@@ -53,7 +53,7 @@ pages = APIRouter(prefix="/model")
 
 
 def _note(model: ModelStatus, reload: bool) -> Response:
-    """With `reload`, the page is loaded again once the model is there, to gain its controls."""
+    """Render the download's status. With `reload`, the page reloads when the model is ready."""
     response = page("studio/model.html", model=model, reload=reload)
     if reload and model.state == "ready":
         response.headers["HX-Refresh"] = "true"

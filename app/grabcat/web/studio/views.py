@@ -50,7 +50,7 @@ def studio(
 
 
 def _segment_context(request: Request, image: StoredImage, model: ModelStatus) -> dict[str, object]:
-    """Settings in the query open that segmentation, and are kept once work is done on it."""
+    """Settings in the query are only shown. They are saved once the user works with them."""
     notices = image.notices
     try:
         settings = settings_in_query(request, image)
@@ -58,7 +58,7 @@ def _segment_context(request: Request, image: StoredImage, model: ModelStatus) -
         settings = DEFAULT_SETTINGS
         notices = [*notices, f"The default settings are shown, not those asked for. {error}"]
     return form_context(settings, model) | {
-        # The default segments are quick, so they come with the page, ahead of its scripts.
+        # The default segmentation is quick, so the page loads it without waiting for scripts.
         "fresh": settings == DEFAULT_SETTINGS
         and image.saved_settings == DEFAULT_SETTINGS.model_dump(mode="json"),
         "undecided": not request.query_params and "mode" not in request.cookies,

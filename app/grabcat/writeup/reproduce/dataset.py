@@ -14,8 +14,10 @@ from grabcat.writeup.reproduce.exported import ExportedPack
 
 
 def scored_pairs(pack: ExportedPack, files: Files) -> list[Pair]:
-    """Read as in the report, with the masks that were made in the studio. Other photos are left
-    out, since the student may have removed them."""
+    """Rebuild the pairs that the report used, including masks that were made in the studio.
+
+    Other photos in `files` are left out, since the student may have removed them.
+    """
     drawn = [
         Pair(
             one["name"],
@@ -36,7 +38,7 @@ def scored_pairs(pack: ExportedPack, files: Files) -> list[Pair]:
     baselines = [(line["Image"], line["One segment"]) for line in pack.table("images.csv")]
     if "photos" in pack.recipe:
         wanted = Counter(as_cell(name) for name, *_ in pack.recipe["photos"])
-    else:  # a pack of GrabCat 0.1 names its photos only here
+    else:  # a pack from GrabCat 0.1 lists its photos only in images.csv
         wanted = Counter(name for name, _ in baselines)
     pairs = [pair for pair in pairs if as_cell(pair.name) in wanted]
     if lacking := sorted(wanted - Counter(as_cell(pair.name) for pair in pairs)):
@@ -48,7 +50,7 @@ def scored_pairs(pack: ExportedPack, files: Files) -> list[Pair]:
 def _check_contents(
     pack: ExportedPack, pairs: list[Pair], baselines: list[tuple[str, str]]
 ) -> None:
-    """The share of a mask that is background is as good as a fingerprint of it."""
+    """Check sizes and masks. A mask's one-segment accuracy serves as its fingerprint."""
     sizes = {(name, Size(*size)) for name, *size in pack.recipe.get("photos", [])}
     recorded, scored = set(baselines), {name for name, _ in baselines}
     for pair in pairs:

@@ -25,12 +25,15 @@ class ExportedPack:
             raise InputError(
                 f"{folder} has no readable recipe.json. Give an exported write-up."
             ) from error
-        # The student's methods get pictures of the same size, however fast this computer is.
+        # Reuse the recorded size limits, so results do not depend on this computer's speed.
         for key, (points, _) in self.recipe.get("speeds", {}).items():
             LIMITS[key] = Limit(points, final=True)
 
     def settings(self, item: Recipe, saved: list[Recipe]) -> list[Settings]:
-        """Bound to the plugins that made this item. Packs of GrabCat 0.1 list them once for all."""
+        """Load the plugins that made this item, and parse its settings.
+
+        A pack from GrabCat 0.1 has one list of plugins for all items.
+        """
         for name in item.get("plugins", self.recipe.get("plugins")):
             load_plugin(self.folder / name)
         return [Settings.parse(fields) for fields in saved]

@@ -39,7 +39,7 @@ class RemadeScores:
     def __init__(self, pack: ExportedPack, pairs: list[Pair]) -> None:
         self._pack, self._pairs = pack, pairs
         self._recipes = {row["number"]: row for row in pack.recipe["rows"]}
-        # With each row's first seed. Pairs may have equal names and sizes, so they go by identity.
+        # The score of each row's first seed, by id(pair), because two pairs may compare equal.
         self._scores: dict[int, dict[int, Score]] = defaultdict(dict)
         self.rows = self._score_rows()
 
@@ -128,7 +128,7 @@ class RemadeScores:
         return sorted(images, key=lambda image: (image.gain, image.pair.name))
 
     def _error_pictures(self, row: Row) -> Iterator[tuple[str, bytes]]:
-        """Packs of GrabCat 0.1 do not say which photos they show, so theirs are the six hardest."""
+        """Draw the error pictures. A pack from GrabCat 0.1 lists none, so use the six hardest."""
         hardest = {f"errors-{n}": one.pair.name for n, one in enumerate(self._images()[:6], 1)}
         named = {pair.name: pair for pair in self._pairs}
         for stem, name in self._pack.recipe.get("errors", hardest).items():
