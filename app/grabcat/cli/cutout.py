@@ -143,7 +143,12 @@ def cutout(
         tell([f"{len(done)} of {len(targets)} photos were done already."])
         if not (targets := {one: targets[one] for one in targets if one not in done}):
             return
-    guesser, clicker = _finders(model, models, guessing=not keep, clicking=bool(hints))
+    # Download the models once, before the photos are cut out in parallel.
+    guesser = clicker = model or BEST_FINDER
+    if not keep:
+        guesser = _usable_finder(guesser, DINOV2, models, may_fall_back=True)
+    if hints:
+        clicker = _usable_finder(clicker, SAM, models, may_fall_back=not model)
 
     def cut(source: Path) -> _Outcome:
         try:
@@ -193,26 +198,17 @@ def _memory_for(source: Path) -> int:
     return 0
 
 
-def _finders(
-    asked: str | None, models: ModelSource, guessing: bool, clicking: bool
-) -> tuple[str, str]:
-    """Choose the finder for the guess and the finder for the points.
-
-    The models are downloaded here, once, before any photo is started.
-    """
-
-    def finder(weights: Weights, needed: bool, insisting: bool) -> str:
-        if needed and (asked or BEST_FINDER) == BEST_FINDER:
-            try:
-                require_weights(weights, models)
-            except ModelError as error:
-                if insisting:
-                    raise
-                tell([f"{error} Selecting by colour alone, so check the results."])
-                return OFFLINE_FINDER
-        return asked or BEST_FINDER
-
-    return finder(DINOV2, guessing, False), finder(SAM, clicking, insisting=bool(asked))
+def _usable_finder(wanted: str, weights: Weights, models: ModelSource, may_fall_back: bool) -> str:
+    """Download the finder's weights if it needs them. Return it, or the colour finder."""
+    if wanted == BEST_FINDER:
+        try:
+            require_weights(weights, models)
+        except ModelError as error:
+            if not may_fall_back:
+                raise
+            tell([f"{error} Selecting by colour alone, so check the results."])
+            return OFFLINE_FINDER
+    return wanted
 
 
 def _done(targets: dict[Path, Path], inputs: set[FileId]) -> set[Path]:

@@ -53,11 +53,8 @@ def homework_sweep() -> list[Settings]:
         seeds = _HOMEWORK_SEEDS if fields["method"] == "kmeans" else (0,)
         for name, (field, ours) in _STAND_INS.items():
             # The student's HAC has only the course's linkage.
-            if (
-                name in own
-                and fields.get(field) == ours
-                and (ours, "linkage" in row) != ("hac", True)
-            ):
+            needs_our_hac = ours == "hac" and "linkage" in row
+            if name in own and fields.get(field) == ours and not needs_our_hac:
                 fields[field] = name
         choices += [fields | {"seed": seed} for seed in seeds]
     return distinct(choices)

@@ -23,7 +23,7 @@ from grabcat.scoring.datasets.sources import Files, open_files
 from grabcat.scoring.datasets.survey import Survey, survey
 from grabcat.scoring.label_maps import read_map_sets, score_map
 from grabcat.scoring.spreading import run_sweep
-from grabcat.scoring.table import Outcome, Row, Tally, plain_table, rows_of, text_table
+from grabcat.scoring.table import Outcome, Row, Tally, filled_columns, plain_table, rows_of
 from grabcat.segmentation.settings import Settings
 
 Place = str | os.PathLike[str]
@@ -46,7 +46,7 @@ class Table(list[dict[str, object]]):
         return plain_table(self._rows())
 
     def _repr_html_(self) -> str:
-        columns = [one for one in zip(*text_table(self._rows(), 3), strict=True) if any(one[1:])]
+        columns = filled_columns(self._rows(), digits=3)
         lines = [
             "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in line)
             for number, line in enumerate(zip(*columns, strict=True))

@@ -258,9 +258,14 @@ def comparable(rows: Iterable[Row]) -> list[Row]:
     return [row for row in current if row.images == most > 0]
 
 
+def filled_columns(rows: Sequence[Row], digits: int = 4) -> list[tuple[str, ...]]:
+    """The columns of `text_table` that have a value under their heading."""
+    return [one for one in zip(*text_table(rows, digits), strict=True) if any(one[1:])]
+
+
 def plain_table(rows: Sequence[Row]) -> str:
     """Format the rows as aligned text, leaving out empty columns."""
-    columns = [one for one in zip(*text_table(rows), strict=True) if any(one[1:])]
+    columns = filled_columns(rows)
     padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
     return "\n".join("  ".join(line).rstrip() for line in zip(*padded, strict=True))
 

@@ -3,7 +3,7 @@
 const RETRY_MS = 1000;
 const waiting = { busy: 0, offline: 0 };
 
-export class RequestError extends Error {
+class RequestError extends Error {
   constructor(message, status) {
     super(message);
     this.status = status;

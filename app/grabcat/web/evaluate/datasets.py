@@ -18,7 +18,6 @@ from grabcat.experiments.datasets import (
 )
 from grabcat.imaging.photo import FULL_SIZE_BYTES
 from grabcat.runtime.errors import InputError
-from grabcat.scoring.datasets import sources
 from grabcat.scoring.datasets.masks import PIXEL_CLASSES, Meaning
 from grabcat.scoring.datasets.sources import MOST_FILES
 from grabcat.scoring.datasets.survey import SURVEY_MEMORY
@@ -140,7 +139,7 @@ def set_meaning(
 
 @api.get("/datasets/{dataset_id}/pairs")
 def get_pairs(
-    dataset: DatasetDep, start: Annotated[int, Query(ge=0, le=sources.MOST_FILES)] = 0
+    dataset: DatasetDep, start: Annotated[int, Query(ge=0, le=MOST_FILES)] = 0
 ) -> list[PairInfo]:
     """List up to 1,000 pairs, beginning at `start`."""
     pairs = dataset.pairs(start, 1000)
