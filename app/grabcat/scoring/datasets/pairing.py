@@ -41,7 +41,10 @@ def pair_up(paths: Iterable[str]) -> Pairing:
         if pairs := _match(plain):
             roles = plain
     used = {*pairs, *pairs.values()}
-    reasons = {"photo": "No mask has this name.", "mask": "No unpaired photo has this name."}
+    reasons = {
+        "photo": "No mask has this name.",
+        "mask": "No photo has this name, or the photo has another mask.",
+    }
     return Pairing(
         [(path, pairs[path]) for path in pictures if path in pairs],
         [path for path in pictures if roles[path] == "background"],
