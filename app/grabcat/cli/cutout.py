@@ -38,7 +38,7 @@ from grabcat.selection.hints import Hint
 from grabcat.selection.selector import Selector
 from grabcat.studio.cut_out import chosen_finish, finished
 
-# Photos are cut out side by side as far as they fit in this.
+# Photos are cut out in parallel while their estimated memory fits in _MEMORY.
 _MEMORY, _BYTES_PER_PIXEL = 2 * 2**30, 30
 _DOUBT = "The subject is not clear, so the cut-out may be wrong. Point at it with --keep X,Y."
 
@@ -65,11 +65,18 @@ def _finish_option(flag: str, **options: Any) -> Callable[[Command], Command]:
 
 @click.command()
 @click.argument("images", nargs=-1, required=True, type=Path, metavar="IMAGE...")
-@click.option("-o", "--output", required=True, help="A file; for several photos, a folder.")
-@click.option("--keep", multiple=True, callback=_points, metavar="X,Y", help="A point to keep.")
-@click.option("--exclude", multiple=True, callback=_points, metavar="X,Y", help="One to remove.")
 @click.option(
-    "--look", type=click.Choice(list(LOOKS)), default="plain", help="Sets the options below."
+    "-o", "--output", required=True, help="The file to write, or a folder for several photos."
+)
+@click.option("--keep", multiple=True, callback=_points, metavar="X,Y", help="A point to keep.")
+@click.option(
+    "--exclude", multiple=True, callback=_points, metavar="X,Y", help="A point to remove."
+)
+@click.option(
+    "--look",
+    type=click.Choice(list(LOOKS)),
+    default="plain",
+    help="A preset for the options below.",
 )
 @click.option(
     "--background", metavar="IMAGE", help="A picture, a colour such as #fff, blur or none."
@@ -78,7 +85,7 @@ def _finish_option(flag: str, **options: Any) -> Callable[[Command], Command]:
 @click.option(
     "--frame",
     type=click.Choice(["background", "photo"]),
-    help="Whose shape the result takes on a picture.  [default: background]",
+    help="With a background picture, which of the two sets the shape.  [default: background]",
 )
 @_finish_option("--canvas", metavar="1000x800|4:5|subject")
 @_finish_option("--margin", type=float)
@@ -94,13 +101,13 @@ def _finish_option(flag: str, **options: Any) -> Callable[[Command], Command]:
     "--format",
     "format_name",
     type=click.Choice(["png", "jpg", "webp"]),
-    help="For a folder or standard output.  [default: png]",
+    help="The file format, for a folder or standard output.  [default: png]",
 )
-@click.option("--skip-done", is_flag=True, help="Leave out photos whose result is there already.")
+@click.option("--skip-done", is_flag=True, help="Skip photos that already have a result.")
 @click.option(
     "--model",
     type=click.Choice(list(FINDERS)),
-    help="What finds the subject.  [default: learned; colour if that cannot be downloaded]",
+    help="The subject finder.  [default: learned, or colour if the download fails]",
 )
 @model_dir_option
 @explaining_compiles()
@@ -120,7 +127,7 @@ def cutout(
 ) -> None:
     """Cut the subject out of each IMAGE, or of each photo in a folder and its sub-folders.
 
-    Without --keep, the subject is guessed. A - stands for standard input or output.
+    Without --keep, GrabCat guesses the subject. Use - as a file name for standard input or output.
     """
     given = {name: value for name, value in finish_fields.items() if value is not None}
     picture = read_input(STANDARD).pixels if background == "-" else background or None
@@ -136,7 +143,12 @@ def cutout(
         tell([f"{len(done)} of {len(targets)} photos were done already."])
         if not (targets := {one: targets[one] for one in targets if one not in done}):
             return
-    guesser, clicker = _finders(model, models, guessing=not keep, clicking=bool(hints))
+    # Download the models once, before the photos are cut out in parallel.
+    guesser = clicker = model or BEST_FINDER
+    if not keep:
+        guesser = _usable_finder(guesser, DINOV2, models, may_fall_back=True)
+    if hints:
+        clicker = _usable_finder(clicker, SAM, models, may_fall_back=not model)
 
     def cut(source: Path) -> _Outcome:
         try:
@@ -186,27 +198,24 @@ def _memory_for(source: Path) -> int:
     return 0
 
 
-def _finders(
-    asked: str | None, models: ModelSource, guessing: bool, clicking: bool
-) -> tuple[str, str]:
-    """Those for the guess and for the points. Downloads happen here, ahead of the photos."""
-
-    def finder(weights: Weights, needed: bool, insisting: bool) -> str:
-        if needed and (asked or BEST_FINDER) == BEST_FINDER:
-            try:
-                require_weights(weights, models)
-            except ModelError as error:
-                if insisting:
-                    raise
-                tell([f"{error} Going by colour alone, so check the results."])
-                return OFFLINE_FINDER
-        return asked or BEST_FINDER
-
-    return finder(DINOV2, guessing, False), finder(SAM, clicking, insisting=bool(asked))
+def _usable_finder(wanted: str, weights: Weights, models: ModelSource, may_fall_back: bool) -> str:
+    """Download the finder's weights if it needs them. Return it, or the colour finder."""
+    if wanted == BEST_FINDER:
+        try:
+            require_weights(weights, models)
+        except ModelError as error:
+            if not may_fall_back:
+                raise
+            tell([f"{error} Selecting by colour alone, so check the results."])
+            return OFFLINE_FINDER
+    return wanted
 
 
 def _done(targets: dict[Path, Path], inputs: set[FileId]) -> set[Path]:
-    """Results are written whole, so one that is no older than its photo is done."""
+    """The photos whose result exists and is at least as new as the photo.
+
+    Results are written atomically, so an existing file is always complete.
+    """
     return {
         source
         for source, target in targets.items()

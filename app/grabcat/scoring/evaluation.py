@@ -23,7 +23,7 @@ from grabcat.scoring.datasets.sources import Files, open_files
 from grabcat.scoring.datasets.survey import Survey, survey
 from grabcat.scoring.label_maps import read_map_sets, score_map
 from grabcat.scoring.spreading import run_sweep
-from grabcat.scoring.table import Outcome, Row, Tally, plain_table, rows_of, text_table
+from grabcat.scoring.table import Outcome, Row, Tally, filled_columns, plain_table, rows_of
 from grabcat.segmentation.settings import Settings
 
 Place = str | os.PathLike[str]
@@ -46,7 +46,7 @@ class Table(list[dict[str, object]]):
         return plain_table(self._rows())
 
     def _repr_html_(self) -> str:
-        columns = [one for one in zip(*text_table(self._rows(), 3), strict=True) if any(one[1:])]
+        columns = filled_columns(self._rows(), digits=3)
         lines = [
             "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in line)
             for number, line in enumerate(zip(*columns, strict=True))
@@ -55,7 +55,7 @@ class Table(list[dict[str, object]]):
         return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
 
     def _rows(self) -> list[Row]:
-        """In the list's present order, since it may have been sorted."""
+        """The table's rows in the list's current order, since the user may have sorted it."""
         return rows_of(self._tallies[id(line)] for line in self if id(line) in self._tallies)
 
 
@@ -72,8 +72,9 @@ def evaluate(
 ) -> Table:
     """Score settings on `dataset`, a folder or zip of photos and masks, or on generated scenes.
 
-    Settings start from the course preset. Give one as a list to try each of its values. `labels`
-    names folders or zips of label maps to score too. `executor` runs the photos elsewhere.
+    Settings that are left out come from the course preset. Give a setting as a list to try each of
+    its values. `labels` names folders or zips of label maps to score too. With `executor`, the
+    photos are scored on that executor.
     """
     values = {name: _as_list(value) for name, value in settings.items()}
     sweep = chosen_sweep(values, homework, bool(labels))

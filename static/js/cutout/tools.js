@@ -1,4 +1,4 @@
-// What a path over the photo does with the chosen tool, and its sketch while it is drawn.
+// Applying the chosen tool to a path over the photo, and showing the path while it is drawn.
 import { clamp } from "../lib/numbers.js";
 import { chosen, frame, size, studio } from "../studio/elements.js";
 import { selection } from "../studio/selection.js";
@@ -8,19 +8,19 @@ import { cornersInView, zoomFactor } from "./viewport.js";
 
 const HINTS = {
   smart: [
-    "What is bright stays. Click or scribble to add more.",
-    "What is dark goes. Click or scribble to remove more.",
+    "The bright part is kept. Click or scribble to add more.",
+    "The dark part is removed. Click or scribble for more.",
   ],
   learned: ["Click a thing to keep it.", "Click a thing to remove it."],
   result: ["Anything missing? Click it under Before.", "Click a thing to remove it."],
-  refine: ["Paint over hair or fur to bring it out.", "Paint to put the usual edge back."],
+  refine: ["Paint over hair or fur to show its detail.", "Paint to put the usual edge back."],
   box: ["Drag a box round a thing to keep it.", "Drag a box to remove all that is in it."],
-  brush: ["Paint exactly what to keep.", "Erase exactly what should go."],
+  brush: ["Paint exactly what to keep.", "Paint exactly what to remove."],
   pan: ["Drag to move the zoomed photo.", "Drag to move the zoomed photo."],
 };
 const MOVING_HINT = "Drag to move it. Correct it under Before.";
 const MOST_POINTS = 2000;
-const CLOSE_ZOOM = 2; // from here on, a click means a small fix
+const CLOSE_ZOOM = 2; // from this zoom on, a click makes only a small correction
 const sketch = document.querySelector("#sketch path");
 
 /** From CSS pixels to the photo's. */
@@ -79,7 +79,7 @@ function explain() {
   document.getElementById("tool-hint").textContent = showsOtherLayout() ? MOVING_HINT : hint;
 }
 
-// A tool that is out of sight must not act.
+// Closing More tools hides the chosen tool, so return to the default one.
 document.getElementById("more-tools").addEventListener("toggle", ({ target }) => {
   if (!target.open) studio.querySelector('[name="tool"][value="smart"]').click();
 });

@@ -52,7 +52,7 @@ MOST_LETTERS = 20_000
 Text = Annotated[str, Field(max_length=MOST_LETTERS)]
 
 
-_NUMBERING = "The numbers that the writer saw, if they may have changed since."
+_NUMBERING = "The figure and row numbers that the writer saw, if they may have changed since."
 
 
 class NewFigure(BaseModel):
@@ -260,9 +260,9 @@ async def report(dataset: DatasetDep, jobs: JobsDep) -> Response:
 
 
 def _opened(dataset: Dataset) -> Writeup:
-    """What the student now sees beside a number that stood for nothing is what it stands for."""
+    """Load the write-up, after linking citations whose figure or row has appeared since."""
     workspace = dataset.workspace
-    with suppress(StoreError):  # a full disk must not keep anyone from reading
+    with suppress(StoreError):  # the write-up must open on a full disk too
         tie_loose_citations(
             workspace, numbering_in(figures.list_figures(workspace), Results(dataset))
         )
