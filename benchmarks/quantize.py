@@ -12,7 +12,7 @@ from grabcat.lab.quantize import quantize_best
 from grabcat.runtime.wording import duration
 from tests.data import DATA
 
-FOLDERS = {"pets": "pets/images", "ECSSD": "subjects/test"}
+FOLDERS = {"pets": "pets/images", "ECSSD": "subjects/test/images"}
 
 
 def compare(pixels, k):

@@ -67,8 +67,7 @@ def first_segments(page, url, path):
 
 
 def decoding_time(path):
-    time.sleep(2)  # until the browser is idle
-    return median(best_time(lambda: Image.open(path).load(), repeats=1)[0] for _ in range(9))
+    return best_time(lambda: Image.open(path).load(), repeats=1, rest=2)[0]  # once all is idle
 
 
 def changes_of_k(page):
@@ -119,14 +118,15 @@ def run():
         with warm_server() as server:
             for path in (DATA / "cats/imgs/kitten9.jpg", LARGE_CAT):
                 size = "12 MP" if path == LARGE_CAT else "0.3 MP"
-                decoding = decoding_time(path)
-                shown = median(first_segments(page, server.url, path) for _ in range(9))
-                ratio = f" ({shown / decoding:.1f}x Pillow's {duration(decoding)})"
+                pairs = [(decoding_time(path), first_segments(page, server.url, path)) for _ in range(9)]
+                decoding, shown = map(median, zip(*pairs, strict=True))
+                paired = median(ours / theirs for theirs, ours in pairs)
+                ratio = f" ({paired:.1f}x Pillow's {duration(decoding)})"
                 large = path == LARGE_CAT
                 row(
                     f"{size}: file chosen to segments",
                     duration(shown) + ratio * large,
-                    "4x" * large,
+                    "3x" * large,
                 )
                 row(f"{size}: change of k, `best`", duration(changes_of_k(page)), "100 ms")
                 row(f"{size}: click on a segment, script time", duration(clicks(page)), "16 ms")

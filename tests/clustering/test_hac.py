@@ -65,8 +65,9 @@ def test_builds_scipys_tree_across_many_kernel_calls(linkage):
 
 
 @each_linkage
-@given(points=tied_points(most=16))
-def test_each_merge_is_a_minimum_despite_ties(points, linkage):
+@given(points=tied_points(most=16), more_axes=st.sampled_from([0, 8]))
+def test_each_merge_is_a_minimum_despite_ties(points, more_axes, linkage):
+    points = np.pad(points, [(0, 0), (0, more_axes)])
     assert_each_merge_was_a_minimum(points, grabcat.hac(points, linkage), linkage)
 
 
@@ -113,3 +114,20 @@ def test_bad_input_is_named():
         grabcat.hac([[1]], "median")
     with pytest.raises(grabcat.GrabCatError, match="indices"):
         grabcat.hac([[1], [2]], neighbors=[[0, 2]])
+
+
+@pytest.mark.parametrize("linkage", ["centroid", "ward", "single"])
+@pytest.mark.parametrize(("axes", "hidden", "outlier"), [(7, 2, 0), (10, 10, 1e7), (65, 65, 0)])
+def test_builds_scipys_tree_in_many_dimensions(linkage, axes, hidden, outlier):
+    rng = np.random.default_rng(0)
+    points = 1000 + rng.normal(size=(3000, hidden)) @ rng.normal(size=(hidden, axes))
+    points[0] += outlier  # so far that float32 cannot tell the others apart
+    expected = hierarchy.linkage(points, linkage)
+    np.testing.assert_allclose(grabcat.hac(points, linkage).linkage_matrix, expected, rtol=1e-6)
+
+
+@given(points=tied_points(most=300), scale=st.sampled_from([1e-170, 0.1, 1, 1e90]))
+def test_single_linkage_breaks_ties_alike_in_few_and_in_many_dimensions(points, scale):
+    wide = np.pad(points * scale, [(0, 0), (0, 8)])
+    expected = grabcat.hac(points * scale, "single").linkage_matrix
+    assert np.array_equal(grabcat.hac(wide, "single").linkage_matrix, expected)

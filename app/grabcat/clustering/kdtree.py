@@ -36,7 +36,7 @@ class KdTree(NamedTuple):
 
 
 def build_tree(points: Floats, sizes: Floats, keys: Ints, leaf_size: int = 0) -> KdTree:
-    """Index copies of the arrays, with each slot in a group of its own.
+    """Build a tree on copies of the arrays. Each slot starts in its own group.
 
     Without a `leaf_size`, the tree is laid out for `nearest`. Boxes rule out little in many
     dimensions, so there the leaves are large and have blocks.
@@ -188,7 +188,7 @@ def nearest(
     points, sizes, keys, groups, leaves, starts, stops, lows, highs, least_sizes = tree[:10]
     node_groups, blocks, stack = tree.node_groups, tree.blocks, scratch.stack
     first_leaf = len(blocks.values)  # 0 if there are no blocks
-    # Unsigned indices spare each access a check for counting from the end.
+    # With unsigned indices, Numba leaves out its check for negative indices.
     me, axes = np.uint64(slot), np.uint64(points.shape[1])
     size, group = sizes[me], groups[me]
     best, found = limit, -1

@@ -1,7 +1,8 @@
 """The palette that shows a picture best: k-means on its colours, from a good start.
 
 The start comes from splitting the cluster with the largest error again and again, as in Wan,
-Prusinkiewicz and Wong (1990). Most iterations run on coarse bins of colours, and the last on fine ones.
+Prusinkiewicz and Wong (1990). Most iterations run on coarse bins of colours, and only the last
+ones on fine bins.
 """
 
 import numpy as np

@@ -46,7 +46,8 @@ def single_merges(points: Floats) -> Merges:
 def _boruvka_edges(tree: KdTree) -> Merges:
     count = len(tree.points)
     merges = Merges.room_for(count)
-    # A point's way out of its group only gets longer, so the last one found is a lower bound.
+    # As groups grow, a point's distance to the nearest other group can only increase. So the last
+    # distance found is a lower bound, and many searches can be skipped.
     reach = np.zeros(count)
     neighbours = np.full(count, -1, np.int64)
     done = 0

@@ -88,10 +88,9 @@ def _shortfall(found: int, settings: Settings) -> str | None:
         return advice if found == MOST_SEGMENTS else None
     if found == settings.k + len(settings.split):
         return None
-    if settings.method.name not in ("kmeans", "hac") and not settings.split:
-        return (
-            f"{settings.method.title} gave {found} segment{'s' * (found != 1)}, not {settings.k}."
-        )
+    if settings.method.name not in ("kmeans", "hac"):
+        wanted = settings.k + len(settings.split)
+        return f"{settings.method.title} gave {found} segment{'s' * (found != 1)}, not {wanted}."
     if settings.split:
         return "A segment whose points are all alike cannot be split."
     points = "superpixel" if settings.superpixels else "pixel value"

@@ -25,7 +25,7 @@ _LADDER = [50, 100, 200, 400, 800, 1500, 2500, 5000, 10_000, 25_000, 50_000]
 _LADDER += [100_000, 250_000, 500_000, 1_000_000]
 MOST_POINTS = _LADDER[-1]
 _MOST_TRIAL_SECONDS = 10
-_USUAL_K = 16  # a larger k is much slower, so it is measured separately
+_USUAL_K, _USUAL_CHANNELS = 16, 24  # more of either is much slower, so it is measured separately
 # Time grows like n to some power: from 1 for k-means up to 3 for a simple HAC.
 _POWERS = 1, 3
 
@@ -41,6 +41,7 @@ _measuring = threading.Lock()
 
 def affordable_points(code: OwnCode, version: str, wanted: int, k: int, channels: int) -> int:
     key = f"{version}-{'usual' if k <= _USUAL_K else 'large'}"
+    key += "-wide" if channels > _USUAL_CHANNELS else ""
 
     def known() -> Limit | None:
         limit = LIMITS.get(key) or (_read(key) if code.plugin else None)
