@@ -118,7 +118,9 @@ def run():
         with warm_server() as server:
             for path in (DATA / "cats/imgs/kitten9.jpg", LARGE_CAT):
                 size = "12 MP" if path == LARGE_CAT else "0.3 MP"
-                pairs = [(decoding_time(path), first_segments(page, server.url, path)) for _ in range(9)]
+                pairs = [
+                    (decoding_time(path), first_segments(page, server.url, path)) for _ in range(9)
+                ]
                 decoding, shown = map(median, zip(*pairs, strict=True))
                 paired = median(ours / theirs for theirs, ours in pairs)
                 ratio = f" ({paired:.1f}x Pillow's {duration(decoding)})"

@@ -118,3 +118,14 @@ def test_each_start_picks_the_far_point_as_often_as_it_should(init, share):
 def test_bad_input_is_named(arguments, cause):
     with pytest.raises(grabcat.GrabCatError, match=cause):
         grabcat.kmeans(*arguments)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("axes", [44, 45, 48, 131])
+def test_agrees_with_scikit_learn_in_many_dimensions(axes, dtype):
+    points = np.random.default_rng(0).normal(50, 1, (1001, axes)).astype(dtype)
+    exact = points.astype(float)
+    expected = KMeans(9, init=exact[:9], n_init=1, tol=0).fit(exact)
+    run = grabcat.kmeans(points, 9, points[:9])
+    assert np.array_equal(run.labels, expected.labels_)
+    assert run.inertia == pytest.approx(expected.inertia_)

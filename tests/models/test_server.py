@@ -96,7 +96,7 @@ def test_another_file_is_not_kept(hub, server):
     hub.flowing.set()
     client.post("/api/model/download")
     status = status_once(client, lambda status: status["state"] == "failed")
-    assert "another file arrived" in status["problem"] and not status["finds_subjects"]
+    assert "wrong checksum" in status["problem"] and not status["finds_subjects"]
     hub.contents[DINOV2] = genuine
     client.post("/api/model/download")
     status_once(client, lambda status: status["state"] == "ready")

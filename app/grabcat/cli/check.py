@@ -34,7 +34,7 @@ def check(file: Path, test_data: Path | None) -> None:
 def _lines(verdict: Verdict) -> Iterator[str]:
     name = click.style(verdict.name, bold=True)
     if not verdict.cases:
-        yield f"{name} is not written yet."
+        yield f"{name} is not written yet, or has another name."
     elif not (failure := verdict.failure):
         course = f", including {verdict.course_file}" if verdict.course_file else ""
         yield f"{name} {click.style('passed', 'green')} all {verdict.cases} cases{course}."

@@ -31,7 +31,13 @@ _FORMATS: dict[str, IndexedFormat] = {".png": "png", ".gif": "gif"}
 @click.command()
 @click.argument("image", type=INPUT_FILE)
 @click.option("-o", "--output", type=Path, required=True, help="A .png or .gif file, or -.")
-@click.option("-k", type=click.IntRange(1, MOST_K), default=16, show_default=True, help="Colours in the palette.")
+@click.option(
+    "-k",
+    type=click.IntRange(1, MOST_K),
+    default=16,
+    show_default=True,
+    help="Colours in the palette.",
+)
 @click.option("--init", type=click.Choice(INITS), help="Use the lab's run from this start.")
 @click.option("--seed", type=click.IntRange(0, MOST_SEED), help="Use the lab's run with this seed.")
 @explaining_compiles()

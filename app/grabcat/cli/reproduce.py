@@ -28,11 +28,11 @@ from grabcat.writeup.reproduce.scores import RemadeScores
 def reproduce(pack: Path, dataset: Path | None, models: ModelSource) -> None:
     """Rebuild the figures, tables and plots of PACK, an exported write-up.
 
-    PACK is the zip or its folder. The results go into a folder named `reproduced`, inside the
-    folder or beside the zip. DATASET is the folder or zip that the table was scored on. The plugins
-    in PACK are run. The exit status is 1 if a row's accuracy differs from the report.
+    PACK is the zip or its folder. The results go into `reproduced` inside the folder, or into
+    NAME-reproduced beside NAME.zip. DATASET is the folder or zip that the table was scored on. The
+    plugins in PACK are run. The exit status is 1 if a row's accuracy differs from the report.
     """
-    output = (pack if pack.is_dir() else pack.parent) / "reproduced"
+    output = pack / "reproduced" if pack.is_dir() else pack.with_name(f"{pack.stem}-reproduced")
 
     def save(files: Iterable[tuple[str, bytes]]) -> None:
         make_folder(output)

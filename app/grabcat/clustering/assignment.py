@@ -9,7 +9,7 @@ point's nearest centre, that point is measured again in float64.
 import numpy as np
 
 from grabcat.clustering.points import squared_distance
-from grabcat.clustering.screening import SCRATCH, TILE, aligned, screen, to_unit_ball
+from grabcat.clustering.screening import SCRATCH, TILE, WIDE, aligned, screen, to_unit_ball
 from grabcat.runtime.arrays import Array, Floats, Ints
 from grabcat.runtime.kernels import kernel
 
@@ -45,6 +45,16 @@ def _gather(points: Floats, rows: Array, origin: Floats, radius: float, tile: Fl
 
 
 @kernel
+def _gather_rows(points: Floats, rows: Array, origin: Floats, radius: float, tile: Floats) -> None:
+    """Copy the rows into the rows of the tile, which may be a little longer."""
+    stride, scale = len(tile) // TILE, points.dtype.type(1 / radius)
+    for index in range(len(rows)):
+        point, out = points[rows[index]], tile[index * stride :]
+        for axis in range(len(point)):
+            out[axis] = (point[axis] - origin[axis]) * scale
+
+
+@kernel
 def reassign(
     points: Floats,
     weights: Floats,
@@ -74,8 +84,11 @@ def reassign(
                 rows[filled] = index
                 filled += np.uint64(expiry[index] <= drift[labels[index]])
             cursor = stop
-        _gather(points, rows[:filled], origin, radius, tile)
-        nearest, margins = screen(tile, factors, squares, scratch)
+        if factors.shape[1] >= WIDE:
+            _gather_rows(points, rows[:filled], origin, radius, tile)
+        else:
+            _gather(points, rows[:filled], origin, radius, tile)
+        nearest, margins = screen(tile, int(np.int64(filled)), factors, squares, scratch)
         for column in range(filled):
             row, new, margin = rows[column], np.uint32(nearest[column]), margins[column] * radius
             if not margin > 0:

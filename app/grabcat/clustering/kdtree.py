@@ -218,7 +218,7 @@ def nearest(
             stack[depth + 1], stack[depth + 2] = left + 1 - on_right, left + on_right
             depth += 2
             continue
-        block, start, following = np.int64(node) - first_leaf, starts[node], starts[node]
+        block, start, following = int(np.int64(node)) - first_leaf, starts[node], starts[node]
         if first_leaf:
             measure_leaf(blocks, block, scratch.point, scratch.rough)
         while following < stops[node]:

@@ -54,9 +54,19 @@ def checked_count(value: object, name: str, least: int = 1) -> int:
 
 @kernel
 def squared_distance(points: Floats, row: int, others: Floats, other: int) -> float:
-    total = 0.0
-    for axis in range(points.shape[1]):
-        gap = np.float64(points[row, axis]) - others[other, axis]
+    axes = points.shape[1]
+    # A long sum runs as four, so that each addition need not wait for the one before.
+    fours = axes // 4 * 4 if axes >= 48 else 0
+    a = b = c = d = 0.0
+    for first in range(0, fours, 4):
+        one, two, axis = points[row], others[other], np.uint64(first)
+        a += (np.float64(one[axis]) - two[axis]) ** 2
+        b += (np.float64(one[axis + np.uint64(1)]) - two[axis + np.uint64(1)]) ** 2
+        c += (np.float64(one[axis + np.uint64(2)]) - two[axis + np.uint64(2)]) ** 2
+        d += (np.float64(one[axis + np.uint64(3)]) - two[axis + np.uint64(3)]) ** 2
+    total = a + b + c + d
+    for rest in range(np.uint64(fours), np.uint64(axes)):
+        gap = np.float64(points[row, rest]) - others[other, rest]
         total += gap * gap
     return total
 

@@ -1,7 +1,8 @@
 """A fast float32 search for each point's nearest centre, with a bound on its rounding error.
 
-Each point is a column of a tile, so loops over the points compile to SIMD instructions. Four
-centres and four axes are processed at a time, which keeps the numbers in registers.
+With few axes, each point is a column of a tile, so loops over the points compile to SIMD
+instructions. With many axes it is a row, and the loops over the axes do. Four centres are processed
+at a time, which keeps the numbers in registers.
 """
 
 from typing import NamedTuple
@@ -9,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from grabcat.runtime.arrays import Array, Floats
-from grabcat.runtime.kernels import approximate_kernel, kernel
+from grabcat.runtime.kernels import approximate_kernel, kernel, summing_kernel
 
 TILE = 256
+WIDE = 48  # from this many axes, points lie in the rows of the tile and not in its columns
 _FLOAT32_ERROR = 2.0**-23
 _FAR = 1e30
 
@@ -32,6 +34,14 @@ class UnitCenters(NamedTuple):
 
 
 @kernel
+def aligned(length: int) -> Floats:
+    """Return zeros that start on a cache line. A SIMD load across two lines is half as fast."""
+    room = np.zeros(length + 16, np.float32)
+    skip = np.int64(-room.ctypes.data % np.uint64(64)) // 4
+    return room[skip : skip + length]
+
+
+@kernel
 def to_unit_ball(centers: Floats, points: Floats) -> UnitCenters:
     """Scale the centres. The origin has the points' dtype, so shifting them needs no conversion."""
     count, axes = centers.shape
@@ -46,21 +56,15 @@ def to_unit_ball(centers: Floats, points: Floats) -> UnitCenters:
             lengths[center] += (centers[center, axis] - origin[axis]) ** 2
         largest = max(largest, lengths[center])
     radius = np.sqrt(largest)
-    factors = np.zeros(((count + 3) // 4 * 4, (axes + 3) // 4 * 4), np.float32)
+    step = 16 if axes > WIDE - 4 else 4
+    shape = (count + 3) // 4 * 4, (axes + step - 1) // step * step
+    factors = aligned(shape[0] * shape[1]).reshape(shape)
     squares = np.full(len(factors), _FAR, np.float32)
     for center in range(count):
         squares[center] = lengths[center] / largest
         for axis in range(axes):
             factors[center, axis] = -2 * (centers[center, axis] - origin[axis]) / radius
     return UnitCenters(origin, radius, factors, squares)
-
-
-@kernel
-def aligned(length: int) -> Floats:
-    """Return zeros that start on a cache line. A SIMD load across two lines is half as fast."""
-    room = np.zeros(length + 16, np.float32)
-    skip = np.int64(-room.ctypes.data % np.uint64(64)) // 4
-    return room[skip : skip + length]
 
 
 @approximate_kernel
@@ -84,35 +88,73 @@ SCRATCH = 9 * TILE
 
 
 @approximate_kernel
-def screen(tile: Floats, factors: Floats, squares: Floats, scratch: Floats) -> tuple[Array, Floats]:
-    """Return the nearest centre and the margin for each column of the flat (axes, TILE) `tile`.
+def _score_columns(tile: Floats, factors: Floats, first: int, scratch: Floats) -> None:
+    """Add to the scores of four centres, for the points in the columns of a tile."""
+    for axis in range(0, factors.shape[1], 4):
+        a, b = _four(factors, first, axis), _four(factors, first + 1, axis)
+        c, d = _four(factors, first + 2, axis), _four(factors, first + 3, axis)
+        values = tile[axis * TILE :]
+        for i in range(TILE):
+            x = values[i], values[TILE + i], values[2 * TILE + i], values[3 * TILE + i]
+            scratch[i] = _add_products(scratch[i], a, x)
+            scratch[TILE + i] = _add_products(scratch[TILE + i], b, x)
+            scratch[2 * TILE + i] = _add_products(scratch[2 * TILE + i], c, x)
+            scratch[3 * TILE + i] = _add_products(scratch[3 * TILE + i], d, x)
 
-    The margin is a lower bound on how much farther away the second nearest centre is. If it is not
-    above 0, the centre may be wrong.
+
+@summing_kernel
+def _score_rows(tile: Floats, count: int, factors: Floats, first: int, scratch: Floats) -> None:
+    """The same for the first `count` rows of a tile. Two rows at a time share each load."""
+    axes = np.uint64(factors.shape[1])
+    a, b, c, d = factors[first], factors[first + 1], factors[first + 2], factors[first + 3]
+    for row in range(0, count, 2):
+        start = np.uint64(row) * axes
+        xa = xb = xc = xd = ya = yb = yc = yd = np.float32(0)
+        for axis in range(axes):
+            x, y = tile[start + axis], tile[start + axes + axis]
+            xa, xb, xc, xd = xa + x * a[axis], xb + x * b[axis], xc + x * c[axis], xd + x * d[axis]
+            ya, yb, yc, yd = ya + y * a[axis], yb + y * b[axis], yc + y * c[axis], yd + y * d[axis]
+        for offset, (one, other) in enumerate(((xa, ya), (xb, yb), (xc, yc), (xd, yd))):
+            scratch[offset * TILE + row] += one
+            scratch[offset * TILE + row + 1] += other
+
+
+@summing_kernel
+def _square_lengths(tile: Floats, count: int, axes: int, lengths: Floats) -> None:
+    for column in range(TILE):
+        lengths[column] = 0
+    for row in range(count if axes >= WIDE else 0):
+        values, total = tile[row * axes :], np.float32(0)
+        for axis in range(axes):
+            total += values[axis] * values[axis]
+        lengths[row] = total
+    for axis in range(0 if axes >= WIDE else axes):
+        values = tile[axis * TILE :]
+        for column in range(TILE):
+            lengths[column] += values[column] * values[column]
+
+
+@approximate_kernel
+def screen(
+    tile: Floats, count: int, factors: Floats, squares: Floats, scratch: Floats
+) -> tuple[Array, Floats]:
+    """Estimate the nearest centre of each of the `count` points in the flattened `tile`.
+
+    Also return a lower bound on how much farther the second nearest centre is. If that bound is not
+    above 0, the estimate may be wrong.
     """
     for column in range(TILE):
         scratch[_BEST + column] = scratch[_SECOND + column] = _FAR
-        scratch[_LENGTH + column] = 0
-    for axis in range(factors.shape[1]):
-        values = tile[axis * TILE :]
-        for column in range(TILE):
-            scratch[_LENGTH + column] += values[column] * values[column]
-
+    _square_lengths(tile, count, factors.shape[1], scratch[_LENGTH:])
     for first in range(0, len(factors), 4):
         for offset in range(4):
             square = squares[first + offset]
             for column in range(TILE):
                 scratch[offset * TILE + column] = square
-        for axis in range(0, factors.shape[1], 4):
-            a, b = _four(factors, first, axis), _four(factors, first + 1, axis)
-            c, d = _four(factors, first + 2, axis), _four(factors, first + 3, axis)
-            values = tile[axis * TILE :]
-            for i in range(TILE):
-                x = values[i], values[TILE + i], values[2 * TILE + i], values[3 * TILE + i]
-                scratch[i] = _add_products(scratch[i], a, x)
-                scratch[TILE + i] = _add_products(scratch[TILE + i], b, x)
-                scratch[2 * TILE + i] = _add_products(scratch[2 * TILE + i], c, x)
-                scratch[3 * TILE + i] = _add_products(scratch[3 * TILE + i], d, x)
+        if factors.shape[1] >= WIDE:
+            _score_rows(tile, count, factors, first, scratch)
+        else:
+            _score_columns(tile, factors, first, scratch)
         _keep_two_best(scratch, first)
 
     error = np.float32((factors.shape[1] + 8) * _FLOAT32_ERROR)

@@ -39,14 +39,14 @@ class Finish(BaseModel):
     edges: Literal["soft", "hard"] = Field("soft", description="Matted, or exactly the mask.")
     frame: Literal["background", "photo"] = Field(
         "background",
-        description="On a picture: take its shape and fit the subject in, or keep the photo's.",
+        description="Whether the result has the shape of the background picture or of the photo.",
     )
     canvas: Annotated[str, AfterValidator(_checked_canvas)] | None = Field(
         None,
         description="A size such as 1000x800, a shape such as 4:5, or `subject` to crop to it.",
     )
     margin: float | None = Field(
-        None, ge=0, le=0.45, description="The share of each side that is left free at each end."
+        None, ge=0, le=0.45, description="The empty border, as a share of the width and height."
     )
     portrait: bool = Field(False, description="Frame the head and shoulders, not all the subject.")
     round: bool = Field(False, description="Cut the picture to a circle or an ellipse.")

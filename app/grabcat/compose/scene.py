@@ -30,7 +30,7 @@ class Placement(BaseModel):
         ge=-FARTHEST, le=1 + FARTHEST, description="The centre, as a share of its height."
     )
     height: float = Field(
-        gt=0, le=TALLEST, description="The cut-out's, as a share of the canvas's."
+        gt=0, le=TALLEST, description="The cut-out's height, as a share of the canvas's height."
     )
     rotation: float = Field(0, ge=-360, le=360, description="Degrees clockwise.")
     flip: bool = False

@@ -112,7 +112,7 @@ def download_weights(
         # The cache's entry may be a link, so delete its target too.
         for part in {path.resolve(), path}:
             part.unlink(missing_ok=True)
-        raise ModelError("The model could not be downloaded: another file arrived. Try again.")
+        raise ModelError("The downloaded model has the wrong checksum. Try again.")
     return path
 
 

@@ -194,7 +194,7 @@ class Row:
         if self.seed_list not in _USUAL_SEEDS:
             notes.append(f"Seeds: {self.seed_list}")
         if self.failed:
-            notes.append(f"{self.failed} failed, and are not in these means")
+            notes.append(f"These means leave out {self.failed} that failed")
         if self.first.by_hand and (skipped := photos - self.images - self.failed):
             notes.append(f"{skipped} not chosen, and not in these means")
         if len(features) <= _MOST_CELL_LETTERS:

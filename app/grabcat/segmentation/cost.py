@@ -35,7 +35,7 @@ def timed_plan(size: Size, settings: Settings) -> Plan:
         return plan(size, settings, (most, f"the speed of {method.name}"))
     if most >= min(settings.superpixels, pixels):
         return asked
-    notice = f"Used about {most:,} superpixels: the speed of {method.name} allows no more."
+    notice = f"Used about {most:,} superpixels, because {method.name} is too slow for more."
     return asked._replace(superpixels=most, notice=notice)
 
 
@@ -82,5 +82,5 @@ def _limits(settings: Settings, cost: Cost) -> list[tuple[int, str]]:
     if settings.superpixels:
         return limits
     if settings.split:
-        limits.append((_MOST_SPLIT_PIXELS // len(settings.split), "splitting this often"))
+        limits.append((_MOST_SPLIT_PIXELS // len(settings.split), "this number of splits"))
     return [*limits, (cost.most_pixels, cost.reason)]

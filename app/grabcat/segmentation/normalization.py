@@ -66,7 +66,11 @@ def _scaled(centred: Floats, spread: Floats, size: Floats) -> Floats:
 
 _BUILT_IN = [
     Normalization(
-        "none", "None", "Raw values, so the widest-ranging feature rules.", np.array, "f’ = f"
+        "none",
+        "None",
+        "Raw values. The feature with the widest range counts most.",
+        np.array,
+        "f’ = f",
     ),
     Normalization(
         "zscore",
@@ -92,7 +96,7 @@ _BUILT_IN = [
     Normalization(
         "whiten",
         "Whitening",
-        "Z-score, and what channels say twice counts once.",
+        "Z-score, and then correlations between channels are removed.",
         whiten,
         "f’ = C^(−1/2)·z, where z is the z-scored f and C is its covariance matrix",
     ),

@@ -12,6 +12,7 @@ from grabcat.imaging.pixels import Size
 from grabcat.imaging.resize import resize_nearest
 from grabcat.imaging.write import as_image
 from grabcat.runtime.arrays import Array, Floats, Ints, Pixels
+from grabcat.runtime.errors import InputError
 from grabcat.segmentation.enlarge import enlarge
 from grabcat.segmentation.regions import connected_pieces, look_up
 from grabcat.segmentation.settings import Settings
@@ -41,6 +42,8 @@ class Segmentation:
         """Draw a view: outlines, mean, false, alone (one `segment`), grid or pair."""
         from grabcat.segmentation.views import render  # avoids a circular import
 
+        if name == "labels":
+            raise InputError("The labels are numbers, not a picture. Use `.labels`.")
         picture = as_image(render(self, name, segment))
         return inline(np.array(picture.convert("RGBA" if picture.has_transparency_data else "RGB")))
 

@@ -166,7 +166,8 @@ class Settings(BaseModel):
         description="How far features are evened out between the photo's edges.",
     )
     enlarge: Literal["nearest", "edges"] = Field(
-        title="Enlarging", description="Labels return to full size in blocks or along edges."
+        title="Enlarging",
+        description="The labels are enlarged in blocks, or so that they follow edges.",
     )
     split: Splits = Field(
         max_length=64,

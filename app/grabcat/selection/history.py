@@ -151,10 +151,11 @@ class History:
 
     def mask_without(self, click: int, photo: Photo, stored: StoredPixels) -> Mask:
         if click not in self.clicks:
-            raise InputError(f"Step {click} is not a click that still stands.")
+            raise InputError(f"Step {click} is not a click, or it was already taken back.")
         if not (start := self.forgettable().get(click)):
             raise TooLargeError(
-                f"Only clicks among the last {MOST_REDONE} steps can be taken back. Click over it."
+                f"Only clicks among the last {MOST_REDONE} steps can be taken back. "
+                "To correct this one, click there again."
             )
         later = dict(enumerate(self.steps[start - 1 :], start))
         skipped = {click, *(step["step"] for step in later.values() if step["action"] == "forget")}

@@ -64,7 +64,7 @@ class ChooseSegments(BaseOperation):
 
 
 class SmartClick(BaseOperation):
-    """A click, or a stroke through several points, that spreads by itself."""
+    """A click, or a stroke through several points, that selects the region around it."""
 
     action: Literal["click"]
     points: Path
@@ -78,8 +78,8 @@ class SmartClick(BaseOperation):
     )
     replace: bool | None = Field(
         None,
-        description="Begin afresh. By default a learned keep click does, straight after a guess "
-        "that was doubtful or by colour.",
+        description="Replace the selection. By default, a learned keep click replaces a guess "
+        "that was doubtful or made by colour.",
     )
 
     def finder(self, photo: Photo) -> str:
@@ -97,7 +97,7 @@ class GuessSubject(BaseOperation):
 
     action: Literal["guess"]
     model: Annotated[str, FINDER_NAMES] = Field(
-        BEST_FINDER, description="Until `learned` is downloaded, `colour` stands in."
+        BEST_FINDER, description="Until `learned` is downloaded, `colour` is used."
     )
 
 
@@ -141,7 +141,7 @@ class Brush(Stroke):
 
 
 class RefineEdge(Stroke):
-    """Mark where the soft edge should look for hair, or without `keep` wipe such a mark."""
+    """Mark where the soft edge should look for hair. Without `keep`, erase such a mark."""
 
     action: Literal["refine"]
 

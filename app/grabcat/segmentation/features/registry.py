@@ -30,7 +30,7 @@ _BUILT_IN = [
     Feature(
         "rgb",
         "Colour",
-        "Red, green and blue as stored; enough when the subject's colours are its own.",
+        "Red, green and blue. This is enough if the background has other colours than the subject.",
         colour.rgb,
         channels=3,
         formula="f = (r, g, b), each from 0 to 255",
@@ -38,7 +38,7 @@ _BUILT_IN = [
     Feature(
         "xy",
         "Position",
-        "Column and row; keeps segments together when far-apart things share a colour.",
+        "Column and row. It separates things that share a colour but are far apart.",
         place.xy,
         channels=2,
         formula="f = (x, y), the column and row in the shrunk picture, counted from 1",
@@ -46,7 +46,7 @@ _BUILT_IN = [
     Feature(
         "lab",
         "Lab colour",
-        "Lightness apart from tint, spaced as the eye sees it; less fooled by shading.",
+        "Lightness and tint, spaced as the eye sees them. Shading matters less than in RGB.",
         colour.lab,
         channels=3,
         noise=2.3,  # the smallest difference that the eye notices
@@ -55,7 +55,7 @@ _BUILT_IN = [
     Feature(
         "hsv",
         "HSV colour",
-        "A point on the colour wheel and a brightness; helps with vivid things in uneven light.",
+        "A point on the colour wheel and a brightness. It helps with vivid things in uneven light.",
         colour.hsv,
         channels=3,
         noise=0.02,
@@ -64,7 +64,7 @@ _BUILT_IN = [
     Feature(
         "gradient",
         "Gradient",
-        "How steeply lightness changes; tells a sharp subject from a blurred background.",
+        "How steeply lightness changes. It tells a sharp subject from a blurred background.",
         structure.gradient,
         channels=1,
         noise=0.2,
@@ -73,7 +73,7 @@ _BUILT_IN = [
     Feature(
         "edges",
         "Edges",
-        "The density of Canny edges nearby; tells busy areas from plain ones.",
+        "The density of Canny edges nearby. It tells busy areas from plain ones.",
         structure.edges,
         channels=1,
         formula="f = blur(Canny(blur(L, 1)), 4), for lightness L and Gaussian blurs",
@@ -81,7 +81,7 @@ _BUILT_IN = [
     Feature(
         "texture",
         "Texture",
-        "The strength of fine, medium and coarse detail; tells fur from a wall of its colour.",
+        "The strength of fine, medium and coarse detail. It tells fur from a wall of its colour.",
         structure.texture,
         channels=3,
         noise=0.3,
@@ -91,7 +91,7 @@ _BUILT_IN = [
     Feature(
         "sift",
         "SIFT",
-        "Histograms of edge directions round the pixel; tells stripes, grain and grass apart.",
+        "Histograms of edge directions round the pixel. They tell stripes, grain and grass apart.",
         structure.sift,
         channels=32,
         noise=0.05,
@@ -101,8 +101,8 @@ _BUILT_IN = [
     Feature(
         "border",
         "Border",
-        "Geodesic distance, the contrast crossed on the way in from the border; finds enclosed "
-        "things of any colour.",
+        "Geodesic distance: how much contrast a path from the photo's border must cross to get "
+        "here. It finds things in the middle, of any colour.",
         place.border,
         channels=2,
         uses_superpixels=True,
@@ -112,8 +112,8 @@ _BUILT_IN = [
     Feature(
         "sides",
         "Link to frame",
-        "How much diffuses in from each side of the photo when edges hold it back; helps when "
-        "the subject is cut off by the frame.",
+        "How strongly a place is connected to each side of the photo through similar colours. It "
+        "helps when the frame cuts the subject off.",
         place.sides,
         channels=4,
         uses_superpixels=True,
@@ -123,8 +123,8 @@ _BUILT_IN = [
     Feature(
         "subject",
         "Subject",
-        "How much a place looks like the enclosed middle rather than the border; holds a "
-        "many-coloured subject together.",
+        "How much a place looks like the middle of the photo and unlike its border. It keeps a "
+        "subject with many colours together.",
         subject.subject,
         channels=1,
         uses_superpixels=True,
@@ -135,7 +135,7 @@ _BUILT_IN = [
     Feature(
         "learned",
         "Learned",
-        "What a neural network sees there; tells a white cat from a white sheet.",
+        "What a neural network sees there. It tells a white cat from a white sheet.",
         learned.learned,
         channels=learned.CHANNELS,
         formula=f"f = the first {learned.CHANNELS} principal components of SAM 2.1 Hiera-Tiny’s "
@@ -145,7 +145,7 @@ _BUILT_IN = [
     Feature(
         "subject_map",
         "Subject map",
-        "How sure a neural network is that a place belongs to the subject; parts it from all else.",
+        "How sure a neural network is that a place belongs to the subject.",
         learned.subject_chance,
         channels=1,
         noise=0.01,

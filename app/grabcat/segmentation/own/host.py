@@ -63,8 +63,7 @@ def _load(path: Path, source: bytes) -> _Loaded:
     for registry in REGISTRIES.values():
         for name in [name for name, entry in registry.items() if entry.code]:
             del registry[name]
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
+    # The file's folder is not put on the path, since edits to other files would go unnoticed.
     module = sys.modules[_MODULE] = ModuleType(_MODULE)
     module.__file__ = str(path)
     generators: list[np.random.Generator] = []
