@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core.caching import FunctionCache
 from numba.core.event import Event, Listener, install_listener
+from numba.core.runtime.nrt import rtsys
 from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -71,7 +72,10 @@ class _SelfMendingCache(FunctionCache):
 
     def load_overload(self, sig: object, target_context: object) -> Any:
         try:
-            return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+            # Numba's own method first imports all that compiling needs, which is slow. Compiled
+            # code needs only Numba's memory manager.
+            rtsys.initialize(target_context)
+            return self._load_overload(sig, target_context)
         except Exception:  # unpickling raises errors of many kinds
             with suppress(OSError):
                 self.flush()

@@ -1,8 +1,7 @@
 """The graph of neighbouring superpixels. Each edge holds the colour contrast between its two."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components, dijkstra, reverse_cuthill_mckee
+import scipy  # which loads its slow subpackages only on use
 
 from grabcat.runtime.arrays import Array, Floats, Ints, Mask
 from grabcat.segmentation.banded import factor_in_place, solve_in_place
@@ -42,7 +41,7 @@ class RegionGraph:
 
     def geodesic(self, sources: Mask) -> Floats:
         """Return each region's shortest path length from any source, by Dijkstra's algorithm."""
-        distances: Floats = dijkstra(
+        distances: Floats = scipy.sparse.csgraph.dijkstra(
             self._path_lengths, indices=np.flatnonzero(sources), min_only=True
         )
         reached = np.isfinite(distances)
@@ -52,8 +51,8 @@ class RegionGraph:
         """Label the connected components of `within`. Every other region gets its own label."""
         links = self.pairs[within[self.pairs].all(axis=1)]
         shape = self.count, self.count
-        matrix = sparse.csr_array((np.ones(len(links)), tuple(links.T)), shape=shape)
-        return np.asarray(connected_components(matrix, directed=False)[1])
+        matrix = scipy.sparse.csr_array((np.ones(len(links)), tuple(links.T)), shape=shape)
+        return np.asarray(scipy.sparse.csgraph.connected_components(matrix, directed=False)[1])
 
     def connected(self, within: Mask, seeds: Ints) -> Mask:
         """The regions that can be reached from `seeds` without leaving `within`."""
@@ -69,7 +68,7 @@ class RegionGraph:
         spread[order] = rows.T.reshape(values.shape)
         return spread * _FIDELITY
 
-    def _find_path_lengths(self) -> sparse.csr_array:
+    def _find_path_lengths(self) -> "scipy.sparse.csr_array":
         # Without this allowance, noise would add up along a path across a plain surface.
         allowance = np.quantile(self.contrasts, _FREE_CONTRAST) if len(self.pairs) else 0
         return self._matrix(np.maximum(self.contrasts - allowance, 0) + 1e-3)
@@ -82,7 +81,7 @@ class RegionGraph:
         """
         flows = np.exp(-self.contrasts / _CONDUCTANCE_SCALE) + 1e-5
         matrix = self._matrix(flows)
-        order = reverse_cuthill_mckee(matrix, symmetric_mode=True)
+        order = scipy.sparse.csgraph.reverse_cuthill_mckee(matrix, symmetric_mode=True)
         places = order.argsort()[self.pairs]
         lower, gaps = places.min(axis=1), np.ptp(places, axis=1)
         band = np.zeros((self.count, gaps.max(initial=0) + 1))
@@ -90,9 +89,11 @@ class RegionGraph:
         factor_in_place(band)
         return order, band
 
-    def _matrix(self, values: Floats) -> sparse.csr_array:
-        one_way = sparse.csr_array((values, tuple(self.pairs.T)), shape=(self.count, self.count))
-        return sparse.csr_array(one_way + one_way.T)
+    def _matrix(self, values: Floats) -> "scipy.sparse.csr_array":
+        one_way = scipy.sparse.csr_array(
+            (values, tuple(self.pairs.T)), shape=(self.count, self.count)
+        )
+        return scipy.sparse.csr_array(one_way + one_way.T)
 
     def _find_sides(self) -> Mask:
         """Mark the regions at each side of the picture, skipping any transparent border."""

@@ -8,7 +8,7 @@ iterated as in GrabCut (Rother, Kolmogorov and Blake, 2004).
 """
 
 import numpy as np
-from scipy.special import expit
+import scipy  # which loads its slow subpackages only on use
 
 from grabcat.runtime.arrays import Floats, Ints, Mask
 from grabcat.runtime.kernels import kernel
@@ -130,7 +130,7 @@ class Spreader:
 
     def _cut(self, gains: Floats, forced: Floats) -> Mask:
         """Run the graph cut twice, re-estimating the appearance of both sides before each cut."""
-        inside = expit(2 * gains + forced)
+        inside = scipy.special.expit(2 * gains + forced)
         for _ in range(2):
             total = gains + _APPEARANCE * self._appearance.log_ratio(inside, 1 - inside)
             total += 0.35 * self.graph.diffuse(total)

@@ -2,8 +2,7 @@
 
 import cv2
 import numpy as np
-from scipy.linalg import hadamard
-from scipy.special import expit
+import scipy  # which loads its slow subpackages only on use
 
 from grabcat.imaging.photo import Photo
 from grabcat.models.sam import encode
@@ -21,7 +20,7 @@ def learned(grid: Grid) -> Array:
 
 def subject_chance(grid: Grid) -> Array:
     logits = grid.stages.run(("map",), lambda: subject_map(grid.stages.photo).logits)
-    return np.asarray(expit(cv2.resize(logits, grid.size)))[..., None]
+    return np.asarray(scipy.special.expit(cv2.resize(logits, grid.size)))[..., None]
 
 
 def _components(photo: Photo) -> Floats:
@@ -33,6 +32,6 @@ def _components(photo: Photo) -> Floats:
     descriptors = encode(photo).descriptors
     centred = (descriptors - descriptors.mean(axis=(0, 1))).reshape(-1, descriptors.shape[2])
     axes = np.linalg.eigh(centred.T @ centred)[1][:, : -CHANNELS - 1 : -1]
-    rotation = hadamard(CHANNELS).astype(np.float32) / np.float32(np.sqrt(CHANNELS))
+    rotation = scipy.linalg.hadamard(CHANNELS).astype(np.float32) / np.float32(np.sqrt(CHANNELS))
     components: Floats = centred @ (axes @ rotation)
     return components.reshape(*descriptors.shape[:2], CHANNELS)

@@ -7,7 +7,7 @@ but not across the photo's edges.
 """
 
 import numpy as np
-from scipy.special import expit
+import scipy  # which loads its slow subpackages only on use
 
 from grabcat.runtime.arrays import Array, Floats
 from grabcat.segmentation.appearance import AppearanceModel
@@ -33,9 +33,9 @@ def subject_odds(grid: Grid) -> Floats:
     # Subtract 0.3, because most subjects cover less than half of their photo.
     prior = _standard(_standard(enclosed) - _CENTRE_WEIGHT * _standard(off_centre)) - 0.3
     bias = _PRIOR_WEIGHT * prior - _BORDER_PENALTY * graph.sides.any(axis=1)
-    odds: Floats = expit(2 * prior)
+    odds: Floats = scipy.special.expit(2 * prior)
     for _ in range(_ROUNDS):
-        odds = expit(2 * graph.diffuse(appearance.log_ratio(odds, 1 - odds) + bias))
+        odds = scipy.special.expit(2 * graph.diffuse(appearance.log_ratio(odds, 1 - odds) + bias))
     return odds
 
 
