@@ -19,10 +19,10 @@ from grabcat.cli.output import explaining_compiles
 @click.argument("test_data", type=click.Path(exists=True, path_type=Path), required=False)
 @explaining_compiles()
 def check(file: Path, test_data: Path | None) -> None:
-    """Check the functions that are written in FILE, which `grabcat starter` made.
+    """Check the functions in FILE, a file that `grabcat starter` made.
 
-    TEST_DATA is a folder that holds the course's .mat files, to check against those too. The exit
-    status is 1 if a function is wrong.
+    If you give TEST_DATA, the folder with the course's .mat files, the functions are checked
+    against those too. The exit status is 1 if a function is wrong.
     """
     wrong = False
     for verdict in verdicts.check(file, test_data):
@@ -34,7 +34,7 @@ def check(file: Path, test_data: Path | None) -> None:
 def _lines(verdict: Verdict) -> Iterator[str]:
     name = click.style(verdict.name, bold=True)
     if not verdict.cases:
-        yield f"{name} is not written yet."
+        yield f"{name} is not written yet, or has another name."
     elif not (failure := verdict.failure):
         course = f", including {verdict.course_file}" if verdict.course_file else ""
         yield f"{name} {click.style('passed', 'green')} all {verdict.cases} cases{course}."
@@ -49,7 +49,7 @@ def _lines(verdict: Verdict) -> Iterator[str]:
 
 
 def _value(label: str, value: object) -> str:
-    """An argument is written as Python, so that it can be pasted."""
+    """Format one value. Arguments are written as Python, so the student can paste them."""
     start = f"    {label} = " if label.islower() else f"  {label}: "
     if not isinstance(value, np.ndarray):
         return f"{start}{value}"

@@ -26,13 +26,13 @@ from grabcat.writeup.reproduce.scores import RemadeScores
 @model_dir_option
 @explaining_compiles()
 def reproduce(pack: Path, dataset: Path | None, models: ModelSource) -> None:
-    """Make the figures, tables and plots of PACK, an exported write-up, again.
+    """Rebuild the figures, tables and plots of PACK, an exported write-up.
 
-    PACK is the zip or its folder, and the results go into a folder `reproduced` in or beside it.
-    DATASET is the folder or zip that the table was scored on. This runs the pack's plugins. The
-    exit status is 1 if a row's accuracy is not the report's.
+    PACK is the zip or its folder. The results go into `reproduced` inside the folder, or into
+    NAME-reproduced beside NAME.zip. DATASET is the folder or zip that the table was scored on. The
+    plugins in PACK are run. The exit status is 1 if a row's accuracy differs from the report.
     """
-    output = (pack if pack.is_dir() else pack.parent) / "reproduced"
+    output = pack / "reproduced" if pack.is_dir() else pack.with_name(f"{pack.stem}-reproduced")
 
     def save(files: Iterable[tuple[str, bytes]]) -> None:
         make_folder(output)

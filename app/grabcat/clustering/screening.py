@@ -1,7 +1,8 @@
-"""A quick float32 estimate of each point's nearest centre, with a bound on how sure it is.
+"""A fast float32 search for each point's nearest centre, with a bound on its rounding error.
 
-Points lie in the columns of a tile, so that each loop over them becomes vector instructions. Four
-centres and four axes are taken at a time, which keeps the arithmetic in registers.
+With few axes, each point is a column of a tile, so loops over the points compile to SIMD
+instructions. With many axes it is a row, and the loops over the axes do. Four centres are processed
+at a time, which keeps the numbers in registers.
 """
 
 from typing import NamedTuple
@@ -9,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from grabcat.runtime.arrays import Array, Floats
-from grabcat.runtime.kernels import approximate_kernel, kernel
+from grabcat.runtime.kernels import approximate_kernel, kernel, summing_kernel
 
 TILE = 256
+WIDE = 48  # from this many axes, points lie in the rows of the tile and not in its columns
 _FLOAT32_ERROR = 2.0**-23
 _FAR = 1e30
 
@@ -19,10 +21,10 @@ Four = tuple[float, float, float, float]
 
 
 class UnitCenters(NamedTuple):
-    """Centres shifted and scaled into the unit ball, where float32's error is known.
+    """Centres that are shifted and scaled into the unit ball, where float32's error is known.
 
-    |x - c|² = |x|² + (|c|² - 2c·x), and only the bracket, the score, differs between centres.
-    Both counts are padded to multiples of four.
+    In |x - c|² = |x|² + (|c|² - 2c·x), only the part in brackets depends on the centre. We call
+    that part the score. The numbers of centres and of axes are padded to multiples of four.
     """
 
     origin: Floats
@@ -32,8 +34,16 @@ class UnitCenters(NamedTuple):
 
 
 @kernel
+def aligned(length: int) -> Floats:
+    """Return zeros that start on a cache line. A SIMD load across two lines is half as fast."""
+    room = np.zeros(length + 16, np.float32)
+    skip = np.int64(-room.ctypes.data % np.uint64(64)) // 4
+    return room[skip : skip + length]
+
+
+@kernel
 def to_unit_ball(centers: Floats, points: Floats) -> UnitCenters:
-    """The origin takes the precision of `points`, so that they can be shifted in their own."""
+    """Scale the centres. The origin has the points' dtype, so shifting them needs no conversion."""
     count, axes = centers.shape
     origin = np.zeros(axes, points.dtype)
     for center in range(count):
@@ -46,21 +56,15 @@ def to_unit_ball(centers: Floats, points: Floats) -> UnitCenters:
             lengths[center] += (centers[center, axis] - origin[axis]) ** 2
         largest = max(largest, lengths[center])
     radius = np.sqrt(largest)
-    factors = np.zeros(((count + 3) // 4 * 4, (axes + 3) // 4 * 4), np.float32)
+    step = 16 if axes > WIDE - 4 else 4
+    shape = (count + 3) // 4 * 4, (axes + step - 1) // step * step
+    factors = aligned(shape[0] * shape[1]).reshape(shape)
     squares = np.full(len(factors), _FAR, np.float32)
     for center in range(count):
         squares[center] = lengths[center] / largest
         for axis in range(axes):
             factors[center, axis] = -2 * (centers[center, axis] - origin[axis]) / radius
     return UnitCenters(origin, radius, factors, squares)
-
-
-@kernel
-def aligned(length: int) -> Floats:
-    """Zeros that begin on a cache line; a vector that straddles two loads at half the speed."""
-    room = np.zeros(length + 16, np.float32)
-    skip = np.int64(-room.ctypes.data % np.uint64(64)) // 4
-    return room[skip : skip + length]
 
 
 @approximate_kernel
@@ -78,38 +82,79 @@ def _add_products(total: float, one: Four, other: Four) -> float:
     return total + one[0] * other[0] + one[1] * other[1] + one[2] * other[2] + one[3] * other[3]
 
 
-# Rows of the scratch space, after four of scores.
+# The first four rows of the scratch array hold scores. These are the offsets of the other rows.
 _BEST, _SECOND, _NEAREST, _LENGTH, _MARGIN = (row * TILE for row in range(4, 9))
 SCRATCH = 9 * TILE
 
 
 @approximate_kernel
-def screen(tile: Floats, factors: Floats, squares: Floats, scratch: Floats) -> tuple[Array, Floats]:
-    """For each column of the flattened (axes, TILE) `tile`, return the nearest centre and a lower
-    bound on how much further the next one is. Unless that is above 0, the centre may be wrong."""
+def _score_columns(tile: Floats, factors: Floats, first: int, scratch: Floats) -> None:
+    """Add to the scores of four centres, for the points in the columns of a tile."""
+    for axis in range(0, factors.shape[1], 4):
+        a, b = _four(factors, first, axis), _four(factors, first + 1, axis)
+        c, d = _four(factors, first + 2, axis), _four(factors, first + 3, axis)
+        values = tile[axis * TILE :]
+        for i in range(TILE):
+            x = values[i], values[TILE + i], values[2 * TILE + i], values[3 * TILE + i]
+            scratch[i] = _add_products(scratch[i], a, x)
+            scratch[TILE + i] = _add_products(scratch[TILE + i], b, x)
+            scratch[2 * TILE + i] = _add_products(scratch[2 * TILE + i], c, x)
+            scratch[3 * TILE + i] = _add_products(scratch[3 * TILE + i], d, x)
+
+
+@summing_kernel
+def _score_rows(tile: Floats, count: int, factors: Floats, first: int, scratch: Floats) -> None:
+    """The same for the first `count` rows of a tile. Two rows at a time share each load."""
+    axes = np.uint64(factors.shape[1])
+    a, b, c, d = factors[first], factors[first + 1], factors[first + 2], factors[first + 3]
+    for row in range(0, count, 2):
+        start = np.uint64(row) * axes
+        xa = xb = xc = xd = ya = yb = yc = yd = np.float32(0)
+        for axis in range(axes):
+            x, y = tile[start + axis], tile[start + axes + axis]
+            xa, xb, xc, xd = xa + x * a[axis], xb + x * b[axis], xc + x * c[axis], xd + x * d[axis]
+            ya, yb, yc, yd = ya + y * a[axis], yb + y * b[axis], yc + y * c[axis], yd + y * d[axis]
+        for offset, (one, other) in enumerate(((xa, ya), (xb, yb), (xc, yc), (xd, yd))):
+            scratch[offset * TILE + row] += one
+            scratch[offset * TILE + row + 1] += other
+
+
+@summing_kernel
+def _square_lengths(tile: Floats, count: int, axes: int, lengths: Floats) -> None:
     for column in range(TILE):
-        scratch[_BEST + column] = scratch[_SECOND + column] = _FAR
-        scratch[_LENGTH + column] = 0
-    for axis in range(factors.shape[1]):
+        lengths[column] = 0
+    for row in range(count if axes >= WIDE else 0):
+        values, total = tile[row * axes :], np.float32(0)
+        for axis in range(axes):
+            total += values[axis] * values[axis]
+        lengths[row] = total
+    for axis in range(0 if axes >= WIDE else axes):
         values = tile[axis * TILE :]
         for column in range(TILE):
-            scratch[_LENGTH + column] += values[column] * values[column]
+            lengths[column] += values[column] * values[column]
 
+
+@approximate_kernel
+def screen(
+    tile: Floats, count: int, factors: Floats, squares: Floats, scratch: Floats
+) -> tuple[Array, Floats]:
+    """Estimate the nearest centre of each of the `count` points in the flattened `tile`.
+
+    Also return a lower bound on how much farther the second nearest centre is. If that bound is not
+    above 0, the estimate may be wrong.
+    """
+    for column in range(TILE):
+        scratch[_BEST + column] = scratch[_SECOND + column] = _FAR
+    _square_lengths(tile, count, factors.shape[1], scratch[_LENGTH:])
     for first in range(0, len(factors), 4):
         for offset in range(4):
             square = squares[first + offset]
             for column in range(TILE):
                 scratch[offset * TILE + column] = square
-        for axis in range(0, factors.shape[1], 4):
-            a, b = _four(factors, first, axis), _four(factors, first + 1, axis)
-            c, d = _four(factors, first + 2, axis), _four(factors, first + 3, axis)
-            values = tile[axis * TILE :]
-            for i in range(TILE):
-                x = values[i], values[TILE + i], values[2 * TILE + i], values[3 * TILE + i]
-                scratch[i] = _add_products(scratch[i], a, x)
-                scratch[TILE + i] = _add_products(scratch[TILE + i], b, x)
-                scratch[2 * TILE + i] = _add_products(scratch[2 * TILE + i], c, x)
-                scratch[3 * TILE + i] = _add_products(scratch[3 * TILE + i], d, x)
+        if factors.shape[1] >= WIDE:
+            _score_rows(tile, count, factors, first, scratch)
+        else:
+            _score_columns(tile, factors, first, scratch)
         _keep_two_best(scratch, first)
 
     error = np.float32((factors.shape[1] + 8) * _FLOAT32_ERROR)

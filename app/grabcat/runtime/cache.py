@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from grabcat.runtime.cancel import check_cancelled
+from grabcat.runtime.cancel import check_cancelled, holding
 
 Value = TypeVar("Value")
 Key = tuple[Hashable, ...]
@@ -16,16 +16,17 @@ _OVERHEAD = 500
 
 
 def size_of(value: object) -> int:
-    """Roughly the bytes held by arrays, byte strings, tuples of them, or anything with `nbytes`."""
+    """Estimate the bytes in an array, a byte string, a tuple of them or anything with `nbytes`."""
     if isinstance(value, tuple):
         return sum(map(size_of, value))
     return len(value) if isinstance(value, bytes) else getattr(value, "nbytes", 0)
 
 
 class Cache:
-    """Drops the least recently used values past `capacity` bytes.
+    """Drops the least recently used values when they take more than `capacity` bytes.
 
-    A key begins with the source of its value, such as a stored file's id.
+    The first item of a key says where the value came from, such as a stored file's id. `forget`
+    uses it to drop all the values from one source.
     """
 
     def __init__(self, capacity: float = float("inf")) -> None:
@@ -36,9 +37,7 @@ class Cache:
     def get(self, key: Key, compute: Callable[[], Value]) -> Value:
         with self._lock:
             turn = self._turns.setdefault(key, threading.Semaphore())
-        while not turn.acquire(timeout=0.05):
-            check_cancelled()
-        try:
+        with holding(turn):
             with self._lock:
                 if key in self._values:
                     return cast(Value, self._values[key])
@@ -46,8 +45,6 @@ class Cache:
             value = compute()
             self.put(key, value)
             return value
-        finally:
-            turn.release()
 
     def put(self, key: Key, value: object) -> None:
         with self._lock:
@@ -55,7 +52,7 @@ class Cache:
                 self._values[key] = value
 
     def peek(self, key: Key) -> Any:
-        """The value if it is there, or else None."""
+        """Return the cached value or None, without computing it."""
         with self._lock:
             return self._values.get(key)
 

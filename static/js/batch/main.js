@@ -1,4 +1,4 @@
-// A batch's page: the grid follows the server, and one finish goes to every photo.
+// A batch's page. It polls the server for the grid, and gives one finish to every photo.
 import { clearError, showError } from "../lib/feedback.js";
 import { listenForFinish } from "../lib/finish.js";
 import htmx from "../lib/fragments.js";
@@ -42,7 +42,7 @@ zip.addEventListener("submit", async (event) => {
   await allSaved();
   zip.submit();
   document.getElementById("zip-note").textContent =
-    "The zip is made as it downloads. Look for it in your downloads.";
+    "The zip is being made and downloaded. Look for it in your downloads.";
 });
 document.addEventListener("uploaded", refresh);
 addEventListener("focus", refresh);
