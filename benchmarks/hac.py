@@ -1,5 +1,6 @@
 """HAC beside fastcluster and SciPy, on z-scored (r, g, b, x, y)."""
 
+import math
 import tracemalloc
 from functools import partial
 
@@ -12,6 +13,7 @@ import grabcat
 from benchmarks.inputs import points
 from benchmarks.measure import best_time, row, table
 from grabcat.runtime.wording import duration
+from grabcat.segmentation.settings import Settings
 
 CASES = [
     *((linkage, 2000, 1.5) for linkage in ("centroid", "ward")),
@@ -62,6 +64,25 @@ def merges_are_minima(values, matrix, ward):
     return True
 
 
+def at_the_limits():
+    """Noise is the worst case, since the k-d tree can rule out little."""
+    table(
+        "Ward on as many noisy pixels as the studio allows",
+        "features",
+        "channels",
+        "pixels",
+        "time",
+    )
+    for features in ("rgb,xy", "rgb,xy,edges", "rgb,xy,texture,gradient,edges", "sift"):
+        settings = Settings.parse({"preset": "course", "method": "hac", "features": features})
+        side = math.isqrt(settings.method.cost(settings).most_pixels)
+        noise = np.random.default_rng(0).integers(0, 256, (side, side, 3), np.uint8)
+        values = grabcat.normalize(grabcat.features(noise, features)).reshape(side**2, -1)
+        ours(values[:99], "ward")
+        seconds, _ = best_time(partial(ours, values, "ward"), 1)
+        row(features, values.shape[1], f"{side**2:,}", duration(seconds))
+
+
 def run():
     table("HAC", "linkage", "pixels", "GrabCat", "fastest peer", "ratio", "target", "exact")
     for linkage, pixels, target in CASES:
@@ -101,3 +122,4 @@ def run():
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
             row(linkage, title, duration(seconds), f"{peak / 2**20:.0f} MB")
+    at_the_limits()

@@ -35,6 +35,7 @@ def run():
     for title, folder in FOLDERS.items():
         paths = sorted((DATA / folder).rglob("*.jpg"))[:30]
         photos = [np.asarray(Image.open(path).convert("RGB")) for path in paths]
+        quantize_best(photos[0], 16)
         for k in (16, 64, 256):
             results = np.array([compare(pixels, k) for pixels in photos])
             psnr, own, their_psnr, theirs = results.mean(axis=0)

@@ -5,7 +5,7 @@ from itertools import product
 
 import fastcluster
 import numpy as np
-from sklearn.datasets import load_digits
+from sklearn.datasets import load_digits, make_blobs
 
 import grabcat
 from benchmarks import kmeans, mixtures
@@ -34,10 +34,13 @@ def data(counts, *shapes):
     yield "digits", np.ascontiguousarray(load_digits().data)
     for count, axes in shapes:
         yield f"noise in {axes}-D, {count:,}", noise(count, axes)
+        if axes > 100:
+            blobs = make_blobs(count, axes, centers=50, cluster_std=8, random_state=0)[0]
+            yield f"overlapping blobs in {axes}-D, {count:,}", blobs
 
 
 def seconds(work):
-    return best_time(work, 5, budget=1, rest=0.1)[0]
+    return best_time(work, 5, budget=0.5, rest=0.1)[0]
 
 
 def hac_cases(linkage):

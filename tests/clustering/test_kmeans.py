@@ -121,7 +121,7 @@ def test_bad_input_is_named(arguments, cause):
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize("axes", [44, 45, 48, 131])
+@pytest.mark.parametrize("axes", [45, 49, 64, 131])
 def test_agrees_with_scikit_learn_in_many_dimensions(axes, dtype):
     points = np.random.default_rng(0).normal(50, 1, (1001, axes)).astype(dtype)
     exact = points.astype(float)

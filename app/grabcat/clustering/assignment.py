@@ -9,7 +9,7 @@ point's nearest centre, that point is measured again in float64.
 import numpy as np
 
 from grabcat.clustering.points import squared_distance
-from grabcat.clustering.screening import SCRATCH, TILE, WIDE, aligned, screen, to_unit_ball
+from grabcat.clustering.screening import SCRATCH, TILE, aligned, lies_in_rows, screen, to_unit_ball
 from grabcat.runtime.arrays import Array, Floats, Ints
 from grabcat.runtime.kernels import kernel
 
@@ -84,7 +84,7 @@ def reassign(
                 rows[filled] = index
                 filled += np.uint64(expiry[index] <= drift[labels[index]])
             cursor = stop
-        if factors.shape[1] >= WIDE:
+        if lies_in_rows(factors):
             _gather_rows(points, rows[:filled], origin, radius, tile)
         else:
             _gather(points, rows[:filled], origin, radius, tile)

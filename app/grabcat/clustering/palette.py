@@ -1,20 +1,24 @@
 """The palette that shows a picture best: k-means on its colours, from a good start.
 
-The start comes from splitting the cluster with the largest error again and again, as in Wan,
-Prusinkiewicz and Wong (1990). Most iterations run on coarse bins of colours, and only the last
-ones on fine bins.
+The start comes from splitting the cluster with the largest error again and again. Then the run
+"breathes" (Fritzke, 2020) to leave its local minimum: it adds centres where the error is large, and
+merges those that matter least. All this runs on coarse bins of colours, and only the last
+iterations on fine bins.
 """
 
 import numpy as np
 
+from grabcat.clustering.centroid_linkage import centroid_merges
 from grabcat.clustering.distinct import distinct_colours
-from grabcat.clustering.kmeans import converge
+from grabcat.clustering.kmeans import KMeansRun, converge
 from grabcat.clustering.lloyd import Lloyd, nearest_centers
+from grabcat.clustering.tree import Tree
 from grabcat.runtime.arrays import Floats, Ints, Pixels
 from grabcat.runtime.kernels import kernel
 
 _BIN_WIDTHS = (2, 3, 4, 6, 8, 12, 16)
-_COARSE_ITERATIONS, _FINE_ITERATIONS = 16, 2
+_COARSE_ITERATIONS, _FINE_ITERATIONS = 24, 8
+_BREATHS = (8, 5, 3)  # for up to 32 colours, up to 128, and more
 _COARSE_BINS_PER_COLOUR, _LEAST_COARSE_BINS = 24, 4096
 _MOST_FINE_BINS = 100_000
 
@@ -26,13 +30,31 @@ def best_palette(colours: Pixels, k: int) -> tuple[Pixels, Pixels]:
         return points.astype(np.uint8), inverse.astype(np.uint8)
     coarse = _binned(points, weights, max(_COARSE_BINS_PER_COLOUR * k, _LEAST_COARSE_BINS))
     centers = _split_up(coarse[0].copy(), coarse[1].copy(), k)
-    centers = converge(Lloyd(*coarse, centers), _COARSE_ITERATIONS).centers
-    fine = Lloyd(*_binned(points, weights, _MOST_FINE_BINS), centers)
-    for _ in range(_FINE_ITERATIONS):
-        fine.assign()
-        fine.update()
+    run = converge(Lloyd(*coarse, centers), _COARSE_ITERATIONS)
+    for breath in range(_BREATHS[(k > 32) + (k > 128)] if k > 1 else 0):
+        run = min(run, _breathe(*coarse, run, breath), key=lambda one: one.inertia)
+    fine = converge(
+        Lloyd(*_binned(points, weights, _MOST_FINE_BINS), run.centers), _FINE_ITERATIONS
+    )
     palette = np.unique(np.rint(fine.centers), axis=0)
     return palette.astype(np.uint8), nearest_centers(points, palette).astype(np.uint8).take(inverse)
+
+
+def _breathe(points: Floats, weights: Floats, run: KMeansRun, breath: int) -> KMeansRun:
+    """Add centres, fewer with each breath, and then merge as many by Ward's rule."""
+    k = len(run.centers)
+    errors = np.bincount(run.labels, weights * np.square(points - run.centers[run.labels]).sum(1))
+    worst = run.centers[np.argsort(-errors)[: max(1, k // (3 + breath))]]
+    added = worst + np.random.default_rng(breath).normal(0, 0.5, worst.shape)
+    grown = converge(
+        Lloyd(points, weights, np.vstack([run.centers, added])), _COARSE_ITERATIONS // 3
+    )
+    sizes = np.bincount(grown.labels, weights).astype(np.float64)
+    merges = centroid_merges(grown.centers, sizes, ward=True)
+    groups = Tree(merges.ends(), merges.heights, len(sizes)).cut(k)
+    sums = np.stack([np.bincount(groups, axis * sizes) for axis in grown.centers.T], axis=1)
+    centers = sums / np.bincount(groups, sizes)[:, None]
+    return converge(Lloyd(points, weights, centers), _COARSE_ITERATIONS // 2)
 
 
 def _binned(points: Floats, weights: Floats, most: int) -> tuple[Floats, Floats]:

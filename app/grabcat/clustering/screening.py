@@ -13,7 +13,7 @@ from grabcat.runtime.arrays import Array, Floats
 from grabcat.runtime.kernels import approximate_kernel, kernel, summing_kernel
 
 TILE = 256
-WIDE = 48  # from this many axes, points lie in the rows of the tile and not in its columns
+_WIDE = 48
 _FLOAT32_ERROR = 2.0**-23
 _FAR = 1e30
 
@@ -42,6 +42,13 @@ def aligned(length: int) -> Floats:
 
 
 @kernel
+def lies_in_rows(factors: Floats) -> bool:
+    """Copying points into rows is quicker, but then each centre costs a little more."""
+    centers, axes = factors.shape
+    return bool(axes >= max(_WIDE, 5 * centers))
+
+
+@kernel
 def to_unit_ball(centers: Floats, points: Floats) -> UnitCenters:
     """Scale the centres. The origin has the points' dtype, so shifting them needs no conversion."""
     count, axes = centers.shape
@@ -56,7 +63,7 @@ def to_unit_ball(centers: Floats, points: Floats) -> UnitCenters:
             lengths[center] += (centers[center, axis] - origin[axis]) ** 2
         largest = max(largest, lengths[center])
     radius = np.sqrt(largest)
-    step = 16 if axes > WIDE - 4 else 4
+    step = 16 if axes >= _WIDE else 4
     shape = (count + 3) // 4 * 4, (axes + step - 1) // step * step
     factors = aligned(shape[0] * shape[1]).reshape(shape)
     squares = np.full(len(factors), _FAR, np.float32)
@@ -120,15 +127,16 @@ def _score_rows(tile: Floats, count: int, factors: Floats, first: int, scratch: 
 
 
 @summing_kernel
-def _square_lengths(tile: Floats, count: int, axes: int, lengths: Floats) -> None:
+def _square_lengths(tile: Floats, count: int, factors: Floats, lengths: Floats) -> None:
+    axes, in_rows = factors.shape[1], lies_in_rows(factors)
     for column in range(TILE):
         lengths[column] = 0
-    for row in range(count if axes >= WIDE else 0):
+    for row in range(count if in_rows else 0):
         values, total = tile[row * axes :], np.float32(0)
         for axis in range(axes):
             total += values[axis] * values[axis]
         lengths[row] = total
-    for axis in range(0 if axes >= WIDE else axes):
+    for axis in range(0 if in_rows else axes):
         values = tile[axis * TILE :]
         for column in range(TILE):
             lengths[column] += values[column] * values[column]
@@ -145,13 +153,13 @@ def screen(
     """
     for column in range(TILE):
         scratch[_BEST + column] = scratch[_SECOND + column] = _FAR
-    _square_lengths(tile, count, factors.shape[1], scratch[_LENGTH:])
+    _square_lengths(tile, count, factors, scratch[_LENGTH:])
     for first in range(0, len(factors), 4):
         for offset in range(4):
             square = squares[first + offset]
             for column in range(TILE):
                 scratch[offset * TILE + column] = square
-        if factors.shape[1] >= WIDE:
+        if lies_in_rows(factors):
             _score_rows(tile, count, factors, first, scratch)
         else:
             _score_columns(tile, factors, first, scratch)

@@ -86,7 +86,7 @@ def _hac_cost(settings: "Settings") -> Cost:
     if settings.linkage in QUADRATIC_LINKAGES:
         return Cost(memory, _MOST_QUADRATIC_PIXELS, linkage, bytes_per_pair=4)
     # A k-d tree gets slower as the number of dimensions grows.
-    limits = [(5, 1_000_000), (10, 200_000), (20, 50_000), (math.inf, 20_000)]
+    limits = [(5, 1_000_000), (6, 200_000), (10, 80_000), (20, 30_000), (math.inf, 20_000)]
     most = _limit_for(channels, limits)
     return Cost(memory, most, f"{linkage} on {channels} channels")
 

@@ -24,7 +24,7 @@ async function remove(url) {
 }
 
 dialog.addEventListener("submit", ({ target: form, submitter }) => {
-  if (submitter.value !== "delete") return;
+  if (submitter?.value !== "delete") return;
   const [urls, options] = [form.dataset.urls.split(" "), new URLSearchParams(new FormData(form))];
   runTask("Deleting", document.querySelector(".welcome"), async (signal, task) => {
     for (const [index, url] of urls.entries()) {
