@@ -5,7 +5,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from PIL import Image, ImageOps
 
@@ -16,6 +18,7 @@ from tests.browser.lab import settle
 from tests.browser.studio import choose, place, wait_for_picture
 from tests.data import ROOT
 from tests.examples import commands_in
+from tests.server import Server
 
 DOCS = ROOT / "docs"
 WIDTH = 1000
@@ -87,6 +90,17 @@ def python():
     return grabcat.segment(photo, preset="course", k=5, features=["rgb", "xy:0.5"]).view("grid")
 
 
+def classroom(page):
+    options = "--classroom", "--host", "127.0.0.1", "--public-url", "http://class.example:8000"
+    with tempfile.TemporaryDirectory() as folder, Server(folder, *options) as server:
+        for sample in ("coffee", "cat", "coffee"):
+            with closing(server.client(link=1)) as student:
+                student.get("/me")
+                student.post(f"/samples/{sample}")
+        page.goto(f"{server.url}{urlsplit(server.links[0]).path}?next=/class")
+        page.screenshot(path=DOCS / "classroom.jpg", quality=85)
+
+
 def chosen(*makers):
     return [make for make in makers if make.__name__ in sys.argv[1:] or not sys.argv[1:]]
 
@@ -103,3 +117,7 @@ if pages := chosen(studio, lab, evaluate):
             page.mouse.move(0, 0)
             page.wait_for_timeout(2000)
             page.screenshot(path=DOCS / f"{show.__name__}.jpg", quality=85)
+
+if chosen(classroom):
+    with browser_page() as page:
+        classroom(page)

@@ -150,7 +150,7 @@ def teach(person, url, case, timed):
     person.page.goto(f"{url}/lab?k=16&step=999")
     person.rest()
     with timed(Wait.LAB):
-        with person.page.expect_navigation():
+        with person.page.expect_response("**/api/lab/run?*photo-*"):
             choose_file(person.page, "Open a photo", case.photo)
         person.until("#stage[aria-busy=false]")
     person.rest()

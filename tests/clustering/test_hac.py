@@ -1,4 +1,5 @@
 from itertools import combinations
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -127,7 +128,7 @@ def test_builds_scipys_tree_in_many_dimensions(linkage, axes, hidden, outlier):
 
 
 @given(points=tied_points(most=300), scale=st.sampled_from([1e-170, 0.1, 1, 1e90]))
-def test_single_linkage_breaks_ties_alike_in_few_and_in_many_dimensions(points, scale):
-    wide = np.pad(points * scale, [(0, 0), (0, 8)])
-    expected = grabcat.hac(points * scale, "single").linkage_matrix
-    assert np.array_equal(grabcat.hac(wide, "single").linkage_matrix, expected)
+def test_prim_and_boruvka_break_ties_alike(points, scale):
+    by_prim = grabcat.hac(points * scale, "single").linkage_matrix
+    with patch("grabcat.clustering.single_linkage._FEW_POINTS", 0):
+        assert np.array_equal(grabcat.hac(points * scale, "single").linkage_matrix, by_prim)

@@ -19,7 +19,7 @@ from grabcat.runtime.parallel import parallel_map, spans
 
 MOST_SHIFTS = 301
 SETTLED = 1e-3  # a window stops when it moves less than this share of the bandwidth
-_LEAF_SIZE = 128  # with SIMD, scanning this many points costs about as much as testing a few boxes
+_LEAF_SIZE = 64  # with SIMD, scanning this many points costs about as much as testing a few boxes
 
 
 @dataclass(frozen=True, eq=False)

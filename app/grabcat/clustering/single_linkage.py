@@ -2,7 +2,7 @@
 
 Borůvka's algorithm (1926) finds them: in each round, every group of points takes its shortest edge
 to another group, which at least halves the number of groups. Where the k-d tree does not help, as
-with many dimensions, Prim's algorithm is quicker.
+with few points or many dimensions, Prim's algorithm is quicker.
 """
 
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from grabcat.runtime.cancel import check_cancelled
 from grabcat.runtime.kernels import kernel
 from grabcat.runtime.parallel import spans
 
+_FEW_POINTS = 2500
 _MOST_SHARE_SEARCHED = 0.08  # each point searches several times, and Prim measures each pair once
 
 
@@ -37,10 +38,17 @@ class _Edges(NamedTuple):
 
 
 def single_merges(points: Floats) -> Merges:
-    tree = build_tree(points, np.ones(len(points)), np.arange(len(points)))
-    by_prim = points.shape[1] > MOST_PLAIN_AXES and share_searched(tree) > _MOST_SHARE_SEARCHED
-    pairs, squared = (prim_edges(points) if by_prim else _boruvka_edges(tree)).by_height()
+    pairs, squared = _spanning_edges(points).by_height()
     return Merges(pairs, np.sqrt(squared))
+
+
+def _spanning_edges(points: Floats) -> Merges:
+    if len(points) <= _FEW_POINTS:
+        return prim_edges(points)
+    tree = build_tree(points, np.ones(len(points)), np.arange(len(points)))
+    if points.shape[1] > MOST_PLAIN_AXES and share_searched(tree) > _MOST_SHARE_SEARCHED:
+        return prim_edges(points)
+    return _boruvka_edges(tree)
 
 
 def _boruvka_edges(tree: KdTree) -> Merges:
