@@ -18,7 +18,7 @@ from tests.browser.lab import settle
 from tests.browser.studio import choose, place, wait_for_picture
 from tests.data import ROOT
 from tests.examples import commands_in
-from tests.server import Server
+from tests.server import Server, free_port
 
 DOCS = ROOT / "docs"
 WIDTH = 1000
@@ -91,12 +91,14 @@ def python():
 
 
 def classroom(page):
-    options = "--classroom", "--host", "127.0.0.1", "--public-url", "http://class.example:8000"
-    with tempfile.TemporaryDirectory() as folder, Server(folder, *options) as server:
+    port = free_port()
+    options = "--classroom", "--host", "127.0.0.1", "--public-url", f"http://class.example:{port}"
+    with tempfile.TemporaryDirectory() as folder, Server(folder, *options, port=port) as server:
         for sample in ("coffee", "cat", "coffee"):
             with closing(server.client(link=1)) as student:
                 student.get("/me")
                 student.post(f"/samples/{sample}")
+        server.wait_until_compiled()
         page.goto(f"{server.url}{urlsplit(server.links[0]).path}?next=/class")
         page.screenshot(path=DOCS / "classroom.jpg", quality=85)
 
