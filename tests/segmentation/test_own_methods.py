@@ -101,3 +101,15 @@ def test_a_plugins_size_survives_a_restart(tmp_path, monkeypatch):
     monkeypatch.setattr(speed, "TARGET_SECONDS", 100)
     speed.LIMITS.clear()
     assert grabcat.segment(squares(), "course", method="mine", k=2).notices == first.notices != []
+
+
+def test_a_plugin_cannot_depend_on_a_file_whose_edits_would_go_unnoticed(tmp_path):
+    (tmp_path / "my_tools.py").write_text("")
+    (tmp_path / "mine.py").write_text("import my_tools")
+    with pytest.raises(grabcat.GrabCatError, match=r"my_tools.*line 1"):
+        load_plugin(tmp_path / "mine.py")
+
+
+def test_the_labels_are_not_offered_as_a_picture():
+    with pytest.raises(grabcat.GrabCatError, match="not a picture"):
+        grabcat.segment(squares(), "course", k=2).view("labels")
