@@ -124,4 +124,4 @@ def test_the_lab_draws_and_steps(other):
         lambda: "seed=1&" not in other.driver.current_url and "seed=" in other.driver.current_url
     )
     other.find("a, button", "Start the lesson").click()
-    other.until(lambda: "lesson=1" in other.driver.current_url)
+    other.until(lambda: "lesson=kmeans" in other.driver.current_url)

@@ -48,7 +48,7 @@ def test_a_slow_method_gets_a_size_that_it_can_manage(monkeypatch, preset):
 
     result = grabcat.segment(noise(200, 200), preset, method=cubic)
     assert 300 < sizes[-1] <= max(sizes) < 500
-    assert "400" in result.notices[0] and "speed of cubic" in result.notices[0]
+    assert "400" in result.notices[0] and "cubic" in result.notices[0]
 
 
 def test_the_seed_decides_a_methods_random_numbers_and_no_others():

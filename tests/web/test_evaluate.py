@@ -47,7 +47,7 @@ async def test_a_sweep_scores_and_names_the_image_that_failed(client):
     assert [name for name, _ in results["failures"]] == ["bad.png"]
     assert 1 <= results["noc_90"] <= 20
     page = (await client.get(f"{page_of(url)}/results?sort=7&measure=seconds")).text
-    assert "2 of 3" in page and "1 failed" in page and "NoC@90" in page
+    assert "2 of 3" in page and "1 that failed" in page and "NoC@90" in page
 
 
 async def test_an_import_reports_its_progress_until_it_ends(app, client):
@@ -97,10 +97,11 @@ async def test_a_folder_arrives_end_to_end_and_offers_its_backgrounds_once(clien
 
 
 async def test_a_zip_writes_only_its_own_files_and_deleting_removes_them(client, tmp_path):
-    url = await imported(client, {f"../../{name}": one for name, one in tiny_dataset().items()})
+    contents = {name.replace("left", "escaping"): one for name, one in tiny_dataset().items()}
+    url = await imported(client, {f"../../{name}": one for name, one in contents.items()})
     await swept(client, url, THREE)
     assert len(list((tmp_path / "files").iterdir())) == 4
-    assert not list(tmp_path.parent.rglob("left.png"))
+    assert not list(tmp_path.parent.rglob("escaping.png"))
     await client.delete(url)
     assert not list((tmp_path / "files").iterdir())
 
