@@ -4,10 +4,12 @@ With many dimensions a search must open most leaves. The rough distances rule ou
 leaf's points, and the few that remain are measured exactly, so the result does not change.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
+from grabcat.clustering.screening import aligned
 from grabcat.runtime.arrays import Floats
 from grabcat.runtime.kernels import approximate_kernel, kernel
 
@@ -27,9 +29,7 @@ class LeafBlocks(NamedTuple):
     def room_for(cls, leaves: int, columns: int, lows: Floats, highs: Floats) -> "LeafBlocks":
         """Empty blocks for points within a box. The axes are padded to a multiple of four."""
         shape = leaves, -(-len(lows) // 4) * 4 + 1, -(-columns // _LANES) * _LANES
-        # A vector that straddles two cache lines loads at half the speed.
-        room = np.zeros(np.prod(shape) + 16, np.float32)
-        values = room[-room.ctypes.data % 64 // 4 :][: np.prod(shape)].reshape(shape)
+        values = aligned(math.prod(shape)).reshape(shape)
         values[:, 0] = _FAR
         return cls(values, (lows + highs) / 2, 2 / max(float((highs - lows).max()), 1e-100))
 

@@ -12,6 +12,7 @@ from grabcat.clustering.centroid_linkage import centroid_merges
 from grabcat.clustering.distinct import distinct_colours
 from grabcat.clustering.kmeans import KMeansRun, converge
 from grabcat.clustering.lloyd import Lloyd, nearest_centers
+from grabcat.clustering.points import cluster_means
 from grabcat.clustering.tree import Tree
 from grabcat.runtime.arrays import Floats, Ints, Pixels
 from grabcat.runtime.kernels import kernel
@@ -52,8 +53,7 @@ def _breathe(points: Floats, weights: Floats, run: KMeansRun, breath: int) -> KM
     sizes = np.bincount(grown.labels, weights).astype(np.float64)
     merges = centroid_merges(grown.centers, sizes, ward=True)
     groups = Tree(merges.ends(), merges.heights, len(sizes)).cut(k)
-    sums = np.stack([np.bincount(groups, axis * sizes) for axis in grown.centers.T], axis=1)
-    centers = sums / np.bincount(groups, sizes)[:, None]
+    centers = cluster_means(grown.centers, sizes, groups)
     return converge(Lloyd(points, weights, centers), _COARSE_ITERATIONS // 2)
 
 

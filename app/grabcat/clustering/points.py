@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from grabcat.runtime.arrays import Array, Floats
+from grabcat.runtime.arrays import Array, Floats, Ints
 from grabcat.runtime.errors import InputError
 from grabcat.runtime.kernels import kernel, summing_kernel
 from grabcat.runtime.parallel import parallel_map, spans
@@ -50,6 +50,12 @@ def checked_count(value: object, name: str, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     return int(value)
+
+
+def cluster_means(points: Floats, weights: Floats, labels: Ints) -> Floats:
+    """The weighted mean of each cluster. Every label up to the largest must be in use."""
+    sums = np.stack([np.bincount(labels, axis * weights) for axis in points.T], axis=1)
+    return np.asarray(sums / np.bincount(labels, weights)[:, None])
 
 
 @kernel

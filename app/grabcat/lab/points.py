@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from grabcat.clustering.distinct import distinct_points
+from grabcat.clustering.points import cluster_means
 from grabcat.imaging.pixels import Size, has_alpha
 from grabcat.imaging.resize import resize_nearest
 from grabcat.lab.point_sets import PLANE
@@ -51,8 +52,7 @@ class WeightedPoints(NamedTuple):
         return every
 
     def means(self, clusters: Ints) -> Floats:
-        sums = [np.bincount(clusters, axis * self.weights) for axis in self.points.T]
-        return np.asarray(np.stack(sums, axis=1) / np.bincount(clusters, self.weights)[:, None])
+        return cluster_means(self.points, self.weights, clusters)
 
     @property
     def axes(self) -> int:

@@ -63,7 +63,6 @@ const add = oneAtATime(() =>
     for (const name of ["title", "text", "answers"]) form.elements[name].value = "";
     dialog.close();
     adjust({ tab: "try", lesson: "", part: 0 });
-    listLessons(config.lessons, lesson.id);
   }),
 );
 

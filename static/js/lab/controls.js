@@ -28,7 +28,7 @@ export function setUp(changes, step = LAST_STEP, drag = undefined) {
 }
 
 /** New data starts over if a run was playing, and otherwise shows its result. */
-export const setData = (changes) => setUp(changes, shown.playing && hasSeed() ? null : LAST_STEP);
+const setData = (changes) => setUp(changes, shown.playing && hasSeed() ? null : LAST_STEP);
 
 export function rerun() {
   if (!element("rerun").offsetParent && !state.full) return;
