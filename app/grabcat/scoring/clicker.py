@@ -6,6 +6,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
+from grabcat.imaging.distances import depth_inside
 from grabcat.runtime.arrays import Mask, Pixels
 
 MOST_CLICKS = 20
@@ -53,7 +54,7 @@ def _next_click(missed: Mask, wrongly_taken: Mask) -> Click | None:
 
 def _deepest(area: Mask) -> tuple[float, tuple[int, int]]:
     left, top, width, height = cv2.boundingRect(area.view(np.uint8))
-    padded = np.pad(area[top : top + height, left : left + width], 1).view(np.uint8)
-    depths = cv2.distanceTransform(padded, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    padded = np.pad(area[top : top + height, left : left + width], 1)
+    depths = depth_inside(padded, exact=True)
     y, x = divmod(int(depths.argmax()), depths.shape[1])
     return float(depths[y, x]), (left + x - 1, top + y - 1)

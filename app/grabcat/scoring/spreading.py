@@ -25,7 +25,7 @@ Finished = Callable[[Pair, dict[int, Outcome]], object]
 
 # The number of workers to assume for an executor that does not report it, such as a cluster.
 _ASSUMED_WORKERS = 512
-# One pair's sweep is split into at most this many tasks, because each task decodes the photo..
+# One pair's sweep is split into at most this many tasks, because each task decodes the photo.
 _MOST_PARTS = 4
 _QUEUED_BYTES = 2**30  # of photos and masks, counting a byte for each pixel
 
